@@ -96,6 +96,9 @@ constexpr const char *ending = R"(.SH ENVIRONMENT
 .B IRSCOPE_WORKER
 The path of \fBirscope\-worker\fR, which runs the passes and is of no use alone.
 By default it is the one beside the program.
+.TP
+.B IRSCOPE_LIBCLC
+The path of libclc's \fInvptx64\-\-.bc\fR, which has the maths functions for Vulkan.
 .SH FILES
 These are below the prefix of the installation, such as \fI/usr\fR.
 .TP

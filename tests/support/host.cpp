@@ -33,6 +33,8 @@ define i32 @spv.thread.id.in.group.i32(i32 %d) { %v = call i32 @lane(ptr @id, i3
 define i32 @spv.workgroup.size.i32(i32 %d) { %v = call i32 @lane(ptr @size, i32 %d)  ret i32 %v }
 define i32 @spv.group.id.i32(i32 %d) { ret i32 0 }
 define i32 @spv.num.workgroups.i32(i32 %d) { ret i32 1 }
+define void @spirv.OpControlBarrier(i32 %execution, i32 %memory, i32 %semantics) { ret void }
+define i32 @spirv.OpSpecConstant(i32 %id, i32 %default) { ret i32 %default }
 define void @spv.group.memory.barrier.with.group.sync() { ret void }
 
 define i32 @_Z10atomic_addPU3AS1Vjj(ptr addrspace(1) %p, i32 %v) {

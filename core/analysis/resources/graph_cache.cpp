@@ -32,7 +32,7 @@ std::string describe(const EntryPoint &entry) {
     std::string text = entry.stage;
     for (std::size_t i = 0; i < entry.workgroupSize.size(); ++i)
         text += (i == 0 ? " " : "x") + std::to_string(entry.workgroupSize[i]);
-    return text;
+    return entry.workgroupSizeIds.empty() ? text : text + " by default";
 }
 
 struct GlobalFacts {

@@ -10,12 +10,13 @@
 
 #include <cstring>
 #include <map>
-#include <set>
 
 namespace irscope {
 namespace {
 
 constexpr std::uint8_t llcLevel = 2;
+constexpr std::string_view structurizing[] = {"mergereturn", "loop-simplify", "unify-loop-exits",
+                                              "structurizecfg"};
 
 void keepOptsPasses(const Input &input, Settings &settings) {
     if (!input.isSource() || input.language() != Language::Llvm)
@@ -28,16 +29,30 @@ void keepOptsPasses(const Input &input, Settings &settings) {
 
 /// Returns true for a pass that only prepared for LLVM's Vulkan back end, or repaired its output.
 bool isRetired(const PassNode &node) {
-    static const std::set<std::string> structurizing = {"mergereturn", "loop-simplify", "unify-loop-exits",
-                                                        "structurizecfg"};
-    return node.stage == Stage::Generate
-               ? node.name != "spirv-backend"
-               : node.stage == Stage::Lower && node.sourceIndex == 0 && structurizing.contains(node.name);
+    return node.stage == Stage::Generate ? node.name != "spirv-backend"
+                                         : node.stage == Stage::Lower && node.sourceIndex == 0 &&
+                                               std::ranges::count(structurizing, node.name) > 0;
+}
+
+/// A document that was written by hand has no GPU stages yet, but its keys may name the id that the back end
+/// or a repair would have got. Keys of other passes are found again by their names.
+void renumberBackEnd(const Settings &settings, const std::vector<StepKey *> &steps) {
+    static const std::vector<std::string> order = {"spirv-backend", "repair-null-index", "repair-barriers",
+                                                   "write-host-strings", "set-vulkan-version"};
+    for (StepKey *step : steps)
+        if (const auto found = std::ranges::find(order, step->pass); found != order.end()) {
+            const auto shift =
+                settings.target.isOpenCl() ? 1 : -std::ssize(structurizing) - (found - order.begin());
+            step->node = NodeId(std::max<std::int64_t>(1, number(step->node) + shift));
+            step->pass = order.front();
+        }
 }
 
 /// The passes that stay keep their ids and edits. `steps` are the keys that may name a removed pass.
 void upgradeGpuStages(Settings &settings, std::vector<StepKey *> steps) {
     Pipeline &pipeline = settings.pipeline;
+    if (pipeline.loweredFor.empty() && settings.target.isGpu())
+        renumberBackEnd(settings, steps);
     if (pipeline.loweredFor == "opencl")
         appendPasses(pipeline, {{.id = NodeId{1}, .name = "legalize-opencl"}}, Stage::Lower);
     if (!pipeline.loweredFor.starts_with("vulkan"))

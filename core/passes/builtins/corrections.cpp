@@ -88,13 +88,40 @@ Value *zeroAt(IRBuilder<> &b, Value *x, bool alternates) {
     return b.CreateCopySign(real(0), x);
 }
 
+/// libclc's `mad_sat` of `long` misjudges overflow. The sum is exact in 128 bits.
+Value *saturatedSum(IRBuilder<> &b, Value *x, Value *y, Value *z) {
+    Type *wide = b.getInt128Ty();
+    Value *product = b.CreateMul(b.CreateSExt(x, wide), b.CreateSExt(y, wide));
+    Value *sum = b.CreateAdd(product, b.CreateSExt(z, wide));
+    Value *low = b.CreateTrunc(sum, x->getType());
+    Value *high = b.CreateTrunc(b.CreateLShr(sum, 64), x->getType());
+    Value *limit = b.CreateXor(b.CreateAShr(high, 63), INT64_MAX);
+    return b.CreateSelect(b.CreateICmpEQ(high, b.CreateAShr(low, 63)), low, limit);
+}
+
 } // namespace
 
-Value *callCorrected(IRBuilder<> &b, StringRef builtin, ArrayRef<Value *> arguments, LibclcCall call) {
+Value *callCorrected(IRBuilder<> &b, const BuiltinSignature &signature, ArrayRef<Value *> arguments,
+                     LibclcCall call) {
+    const StringRef builtin = signature.name;
     Value *x = arguments.front();
     Type *type = x->getType();
     const auto isOneOf = [&](std::initializer_list<StringRef> names) { return is_contained(names, builtin); };
     const auto isZero = [&](Value *value) { return b.CreateFCmpOEQ(value, ConstantFP::get(type, 0)); };
+    if (builtin == "mad_sat" && type->isIntegerTy(64) && !signature.parameters.front().isUnsigned())
+        return saturatedSum(b, x, arguments[1], arguments[2]);
+    if (builtin == "ldexp") {
+        // A larger exponent overflows inside the function, and gives the same results.
+        const auto number = [&](int value) { return ConstantInt::getSigned(arguments[1]->getType(), value); };
+        Value *exponent = b.CreateBinaryIntrinsic(Intrinsic::smin, arguments[1], number(4096));
+        Value *result = call(b, {x, b.CreateBinaryIntrinsic(Intrinsic::smax, exponent, number(-4096))});
+        return b.CreateSelect(b.CreateFCmpUNO(x, x), x, result);
+    }
+    if (isOneOf({"lgamma", "lgamma_r"})) {
+        Value *result = call(b, arguments);
+        Value *isLowest = b.CreateFCmpOEQ(x, ConstantFP::getInfinity(type, true));
+        return b.CreateSelect(isLowest, ConstantFP::getInfinity(type), result);
+    }
     if (builtin == "tgamma")
         return gamma(b, x, call);
     if (isOneOf({"cospi", "sinpi", "tanpi"})) {
@@ -118,7 +145,7 @@ Value *callCorrected(IRBuilder<> &b, StringRef builtin, ArrayRef<Value *> argume
     Value *result = call(b, arguments);
     if (isOneOf({"asin", "asinpi", "atan", "atanpi", "erf", "expm1", "sin", "sincos", "tan"}))
         return b.CreateSelect(isZero(x), x, result);
-    return builtin == "ldexp" ? b.CreateSelect(b.CreateFCmpUNO(x, x), x, result) : result;
+    return result;
 }
 
 } // namespace irscope

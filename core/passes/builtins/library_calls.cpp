@@ -24,7 +24,7 @@ Value *resize(IRBuilder<> &builder, Value *value, Type *type) {
 }
 
 struct LibraryCall {
-    std::string name;
+    BuiltinSignature builtin;
     Libclc *library;
     const Function *function;
     bool isExpanded;
@@ -55,7 +55,7 @@ struct LibraryCall {
                                          type));
             }
             keep(results[0],
-                 callCorrected(builder, name, x, [&](IRBuilder<> &at, ArrayRef<Value *> operands) {
+                 callCorrected(builder, builtin, x, [&](IRBuilder<> &at, ArrayRef<Value *> operands) {
                      return isExpanded ? library->expand(at, *function, operands)
                                        : library->call(at, *function, operands);
                  }));
@@ -113,7 +113,7 @@ Lowering lowerWithLibclc(const BuiltinSignature &builtin, Type *result, Libclc &
         return {};
 
     LLVMContext &context = result->getContext();
-    const LibraryCall call{builtin.name.str(),
+    const LibraryCall call{builtin,
                            &library,
                            function,
                            !isPerLane && Libclc::isStraight(*function),

@@ -1,32 +1,46 @@
 #include "passes/builtins/lowering.h"
+#include "passes/builtins/memory_order.h"
 #include "passes/resources/resource.h"
 #include "passes/scalar_types.h"
 #include "passes/vulkan/instructions.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
 namespace irscope {
 namespace {
 
-/// Returns the number of an argument that is an enum of OpenCL C, or -1 if it is absent or not constant.
-int64_t enumerator(ArrayRef<Value *> arguments, size_t position) {
-    const auto *constant = position < arguments.size() ? dyn_cast<ConstantInt>(arguments[position]) : nullptr;
-    return constant ? constant->getSExtValue() : -1;
+/// Widens a work-item or subgroup to the workgroup, and narrows the system to the device. Vulkan's buffers
+/// are not shared with the host or other devices while a kernel runs.
+spv::Scope forVulkan(spv::Scope scope) {
+    return scope == spv::Scope::Device || scope == spv::Scope::CrossDevice ? spv::Scope::Device
+                                                                           : spv::Scope::Workgroup;
 }
 
-/// Translates a `memory_order`. An unknown one gets the strongest.
-AtomicOrdering orderingOf(int64_t order) {
-    using enum AtomicOrdering;
-    constexpr AtomicOrdering known[] = {Monotonic, Acquire, Acquire, Release, AcquireRelease};
-    return order >= 0 && order < std::ssize(known) ? known[order] : SequentiallyConsistent;
-}
-
-/// Tells whether a `memory_scope` is a work-item, a subgroup or a workgroup. Any other is the device, since
-/// Vulkan's buffers are not shared with the host or other devices while a kernel runs.
-bool isWithinWorkgroup(int64_t scope) {
-    return scope == 0 || scope == 1 || scope == 4;
+/// Builds a store that happens only if `skips` is false. A lowering must not split its block, so where
+/// others could see the difference, the branch is in a function.
+void storeUnless(IRBuilder<> &builder, Value *skips, Value *value, Value *pointer, Align align) {
+    if (isa<AllocaInst>(getUnderlyingObject(pointer))) {
+        builder.CreateAlignedStore(value, pointer, align);
+        return;
+    }
+    LLVMContext &context = builder.getContext();
+    Function *function =
+        Function::Create(FunctionType::get(builder.getVoidTy(),
+                                           {skips->getType(), value->getType(), pointer->getType()}, false),
+                         GlobalValue::InternalLinkage, "store.unless", builder.GetInsertBlock()->getModule());
+    IRBuilder<> body(BasicBlock::Create(context, "entry", function));
+    BasicBlock *store = BasicBlock::Create(context, "store", function);
+    BasicBlock *done = BasicBlock::Create(context, "done", function);
+    body.CreateCondBr(function->getArg(0), done, store);
+    body.SetInsertPoint(store);
+    body.CreateAlignedStore(function->getArg(1), function->getArg(2), align);
+    body.CreateBr(done);
+    body.SetInsertPoint(done);
+    body.CreateRetVoid();
+    builder.CreateCall(function, {skips, value, pointer});
 }
 
 struct Atomic {
@@ -70,13 +84,15 @@ struct AtomicCall {
 
     Value *operator()(IRBuilder<> &builder, ArrayRef<Value *> x) const {
         const ArrayRef<Value *> options = x.drop_front(1 + atomic.operands);
-        const AtomicOrdering ordering =
-            isRelaxed ? AtomicOrdering::Monotonic : orderingOf(enumerator(options, 0));
-        const bool isLocal =
-            x[0]->getType()->getPointerAddressSpace() == space::workgroup ||
-            isWithinWorkgroup(enumerator(options, atomic.kind == Atomic::CompareAndReport ? 2 : 1));
-        const SyncScope::ID scope =
-            builder.getContext().getOrInsertSyncScopeID(isLocal ? "workgroup" : "device");
+        const AtomicOrdering ordering = isRelaxed ? AtomicOrdering::Monotonic : memoryOrderAt(options, 0);
+        const spv::Scope asked =
+            x[0]->getType()->getPointerAddressSpace() == space::workgroup
+                ? spv::Scope::Workgroup
+                : memoryScopeAt(options, atomic.kind == Atomic::CompareAndReport ? 2 : 1, spv::Scope::Device);
+        const SyncScope::ID scope = asked == spv::Scope::CrossDevice
+                                        ? SyncScope::ID{SyncScope::System}
+                                        : builder.getContext().getOrInsertSyncScopeID(
+                                              asked == spv::Scope::Device ? "device" : "workgroup");
         const Align align(word->getBitWidth() / 8);
         Value *operand = atomic.operands ? builder.CreateBitCast(x[atomic.operands], word)
                                          : ConstantInt::get(word, atomic.implied);
@@ -115,10 +131,10 @@ struct AtomicCall {
         case Atomic::CompareAndReport:
             break;
         }
-        Value *outcome =
-            exchange(builder.CreateAlignedLoad(word, x[1], align), orderingOf(enumerator(options, 1)));
-        builder.CreateAlignedStore(builder.CreateExtractValue(outcome, 0), x[1], align);
-        return builder.CreateExtractValue(outcome, 1);
+        Value *outcome = exchange(builder.CreateAlignedLoad(word, x[1], align), memoryOrderAt(options, 1));
+        Value *succeeded = builder.CreateExtractValue(outcome, 1);
+        storeUnless(builder, succeeded, builder.CreateExtractValue(outcome, 0), x[1], align);
+        return succeeded;
     }
 };
 
@@ -151,18 +167,14 @@ Lowering lowerAtomic(StringRef name, const BuiltinType &pointer, const FunctionT
 Lowering lowerSynchronisation(const BuiltinSignature &builtin, const FunctionType &type) {
     StringRef name = builtin.name;
     if (type.getReturnType()->isVoidTy() && type.getParamType(0)->isIntegerTy(32)) {
-        const auto scopeOf = [](int64_t scope) {
-            return isWithinWorkgroup(scope) ? spv::Scope::Workgroup : spv::Scope::Device;
-        };
         if (name == "barrier" || name == "work_group_barrier")
             return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
-                return createBarrier(builder, x[0],
-                                     x.size() > 1 ? scopeOf(enumerator(x, 1)) : spv::Scope::Workgroup);
+                return createBarrier(builder, x[0], forVulkan(memoryScopeAt(x, 1, spv::Scope::Workgroup)));
             };
         if (is_contained<StringRef>(
                 {"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"}, name))
             return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
-                return createMemoryFence(builder, x[0], scopeOf(enumerator(x, 2)));
+                return createMemoryFence(builder, x[0], forVulkan(memoryScopeAt(x, 2, spv::Scope::Device)));
             };
     }
     return name.consume_front("atomic_") || name.consume_front("atom_")

@@ -159,9 +159,7 @@ Value *readImageProperty(IRBuilder<> &builder, unsigned binding, ImageProperty w
     const unsigned otherwise = which == ImageProperty::ChannelOrder ? orderRgba
                                : which == ImageProperty::DataType   ? dataTypeFloat
                                                                     : sampler::clampToEdge | sampler::nearest;
-    return callSpirv(builder, IRSCOPE_SPIRV_OP(SpecConstant), builder.getInt32Ty(),
-                     {builder.getInt32(imagePropertyId(binding, which)), builder.getInt32(otherwise)},
-                     MemoryEffects::none(), 0b11);
+    return createSpecConstant(builder, imagePropertyId(binding, which), otherwise);
 }
 
 ImageAccess::ImageAccess(IRBuilder<> &builder, CallInst &fetch, Texel texel)

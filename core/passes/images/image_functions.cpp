@@ -23,7 +23,7 @@ struct ImageFunction {
     Texel texel = Texel::Float;
 };
 
-Type *lanesOf(Type *scalar, unsigned count) {
+Type *withLanes(Type *scalar, unsigned count) {
     return count == 1 ? scalar : FixedVectorType::get(scalar, count == 3 ? 4 : count);
 }
 
@@ -36,14 +36,14 @@ std::optional<ImageFunction> transferNamed(StringRef name, const ImageType &imag
     Type *word = Type::getInt32Ty(context);
     Type *real = Type::getFloatTy(context);
     const unsigned count = image.axes() + image.isArray;
-    Type *whole = lanesOf(word, count);
-    Type *colour = lanesOf(name == "f"   ? real
-                           : name == "h" ? Type::getHalfTy(context)
-                                         : word,
-                           image.isDepth ? 1 : 4);
+    Type *whole = withLanes(word, count);
+    Type *colour = withLanes(name == "f"   ? real
+                             : name == "h" ? Type::getHalfTy(context)
+                                           : word,
+                             image.isDepth ? 1 : 4);
     const ArrayRef<Type *> rest = type.params().drop_front();
     const bool samples = rest.size() == 2 && isSamplerType(*rest[0]) && image.isReadOnly &&
-                         !image.isBuffer() && (rest[1] == whole || rest[1] == lanesOf(real, count));
+                         !image.isBuffer() && (rest[1] == whole || rest[1] == withLanes(real, count));
     const bool fits =
         reads ? type.getReturnType() == colour && (samples || rest.equals({whole}))
               : type.getReturnType()->isVoidTy() && !image.isReadOnly && rest.equals({whole, colour});
@@ -60,7 +60,7 @@ std::optional<ImageFunction> imageFunctionOf(const Function &declaration) {
         declaration.arg_empty() ? std::nullopt : imageTypeOf(*declaration.getArg(0)->getType());
     if (!image || image->obstacle() || !declaration.isDeclaration() || declaration.isVarArg())
         return std::nullopt;
-    StringRef name = demangleBuiltin(declaration.getName()).name;
+    StringRef name = builtinName(declaration.getName());
     if (!name.consume_front("get_image_"))
         return transferNamed(name, *image, *declaration.getFunctionType());
     const auto query = StringSwitch<std::optional<ImageFunction>>(name)
@@ -77,8 +77,8 @@ std::optional<ImageFunction> imageFunctionOf(const Function &declaration) {
     const Type *result = declaration.getReturnType();
     const bool fits = query->kind == ImageFunction::Layers
                           ? image->isArray && result->isIntegerTy()
-                          : result == lanesOf(Type::getInt32Ty(declaration.getContext()),
-                                              query->kind == ImageFunction::Sizes ? image->axes() : 1);
+                          : result == withLanes(Type::getInt32Ty(declaration.getContext()),
+                                                query->kind == ImageFunction::Sizes ? image->axes() : 1);
     return fits ? query : std::nullopt;
 }
 

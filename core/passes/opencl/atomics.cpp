@@ -1,6 +1,8 @@
 #include "passes/opencl/atomics.h"
 
 #include "passes/builtins/lowering.h"
+#include "passes/builtins/memory_order.h"
+#include "passes/opencl/calls.h"
 #include "passes/resources/resource.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -19,43 +21,21 @@ Value *callInstruction(IRBuilder<> &builder, StringRef instruction, Type *result
                        const Type *word = nullptr) {
     std::string name = "__spirv_" + instruction.str();
     name = "_Z" + std::to_string(name.size()) + name;
-    SmallVector<Type *> types;
     for (const Value *operand : operands) {
-        Type *type = types.emplace_back(operand->getType());
+        Type *type = operand->getType();
         if (type->isPointerTy())
             name += type->getPointerAddressSpace() ? "PU3AS" + std::to_string(type->getPointerAddressSpace())
                                                    : "P";
         name += (type->isPointerTy() && word ? word : type)->isIntegerTy(64) ? 'l' : 'i';
     }
-    FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-        name, FunctionType::get(result, types, false));
-    if (auto *declaration = dyn_cast<Function>(callee.getCallee())) {
-        declaration->setCallingConv(CallingConv::SPIR_FUNC);
-        declaration->setConvergent();
-    }
-    CallInst *call = builder.CreateCall(callee, operands);
-    call->setCallingConv(CallingConv::SPIR_FUNC);
-    return call;
-}
-
-/// Returns a constant argument, or `otherwise`.
-uint64_t numberOf(const Value *argument, uint64_t otherwise) {
-    const auto *number = dyn_cast<ConstantInt>(argument);
-    return number ? number->getLimitedValue() : otherwise;
-}
-
-/// Translates a `memory_scope`. An unknown one gets the widest.
-spv::Scope scopeOf(const Value *scope) {
-    using enum spv::Scope;
-    constexpr spv::Scope known[] = {Invocation, Workgroup, Device, CrossDevice, Subgroup};
-    const uint64_t number = numberOf(scope, std::size(known));
-    return number < std::size(known) ? known[number] : CrossDevice;
+    return callBuiltin(builder, name, result, operands);
 }
 
 /// Translates `CLK_*_MEM_FENCE` flags. Unknown ones order all memory.
 Semantics memoryOf(const Value *flags) {
     using enum spv::MemorySemanticsMask;
-    const uint64_t bits = numberOf(flags, 7);
+    const auto *number = dyn_cast<ConstantInt>(flags);
+    const uint64_t bits = number ? number->getLimitedValue() : 7;
     return (bits & 1 ? WorkgroupMemory : MaskNone) | (bits & 2 ? CrossWorkgroupMemory : MaskNone) |
            (bits & 4 ? ImageMemory : MaskNone);
 }
@@ -76,26 +56,22 @@ Semantics semanticsOf(AtomicOrdering ordering, Semantics memory) {
     }
 }
 
-Value *lowerFence(IRBuilder<> &builder, const CallInst &call, StringRef name) {
-    using enum AtomicOrdering;
+Value *lowerFence(IRBuilder<> &builder, ArrayRef<Value *> x, StringRef name) {
     const auto word = [&](auto number) { return builder.getInt32(unsigned(number)); };
-    const Semantics memory = memoryOf(call.getArgOperand(0));
-    const spv::Scope scope =
-        call.arg_size() > 1 ? scopeOf(call.getArgOperand(call.arg_size() - 1)) : spv::Scope::Workgroup;
-    if (name == "barrier" || name == "work_group_barrier")
-        return callInstruction(
-            builder, "ControlBarrier", builder.getVoidTy(),
-            {word(spv::Scope::Workgroup), word(scope), word(semanticsOf(SequentiallyConsistent, memory))});
-    AtomicOrdering ordering = AcquireRelease;
-    if (name == "atomic_work_item_fence" && call.arg_size() == 3) {
-        constexpr AtomicOrdering orders[] = {Monotonic, Acquire,        Acquire,
-                                             Release,   AcquireRelease, SequentiallyConsistent};
-        ordering = orders[std::min<uint64_t>(numberOf(call.getArgOperand(1), 5), 5)];
-    } else if (!is_contained<StringRef>({"mem_fence", "read_mem_fence", "write_mem_fence"}, name)) {
-        return nullptr;
+    const Semantics memory = memoryOf(x[0]);
+    if (is_contained<StringRef>({"barrier", "work_group_barrier", "sub_group_barrier"}, name)) {
+        const spv::Scope waiting = name == "sub_group_barrier" ? spv::Scope::Subgroup : spv::Scope::Workgroup;
+        return callInstruction(builder, "ControlBarrier", builder.getVoidTy(),
+                               {word(waiting), word(memoryScopeAt(x, 1, waiting)),
+                                word(semanticsOf(AtomicOrdering::SequentiallyConsistent, memory))});
     }
-    return callInstruction(builder, "MemoryBarrier", builder.getVoidTy(),
-                           {word(scope), word(semanticsOf(ordering, memory))});
+    if (!is_contained<StringRef>({"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"},
+                                 name))
+        return nullptr;
+    const AtomicOrdering ordering = x.size() > 1 ? memoryOrderAt(x, 1) : AtomicOrdering::AcquireRelease;
+    return callInstruction(
+        builder, "MemoryBarrier", builder.getVoidTy(),
+        {word(memoryScopeAt(x, 2, spv::Scope::Workgroup)), word(semanticsOf(ordering, memory))});
 }
 
 StringRef instructionOf(AtomicRMWInst::BinOp operation) {
@@ -112,21 +88,11 @@ StringRef instructionOf(AtomicRMWInst::BinOp operation) {
 } // namespace
 
 Value *lowerSynchronisationForOpenCl(IRBuilder<> &builder, CallInst &call, const BuiltinSignature &builtin) {
+    const SmallVector<Value *> arguments(call.args());
     if (!builtin.parameters.front().isPointer)
-        return call.getType()->isVoidTy() ? lowerFence(builder, call, builtin.name) : nullptr;
+        return call.getType()->isVoidTy() ? lowerFence(builder, arguments, builtin.name) : nullptr;
     const Lowering lowering = lowerSynchronisation(builtin, *call.getFunctionType());
-    if (!lowering)
-        return nullptr;
-    Value *result = lowering(builder, SmallVector<Value *>(call.args()));
-    // That lowering goes no further than the device, and OpenCL can share memory with the host.
-    if (call.getCalledFunction()->getName().ends_with("memory_scope") &&
-        scopeOf(call.getArgOperand(call.arg_size() - 1)) == spv::Scope::CrossDevice) {
-        Instruction *atomic = &call;
-        while (!atomic->isAtomic())
-            atomic = atomic->getPrevNode();
-        setAtomicSyncScopeID(atomic, SyncScope::System);
-    }
-    return result;
+    return lowering ? lowering(builder, arguments) : nullptr;
 }
 
 Value *spellAtomic(IRBuilder<> &builder, Instruction &instruction) {

@@ -2,11 +2,12 @@
 
 #include "passes/builtins/lowering.h"
 #include "passes/opencl/atomics.h"
+#include "passes/opencl/calls.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/NoFolder.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -35,17 +36,19 @@ Value *copyWithStride(IRBuilder<> &builder, CallInst &call) {
         return nullptr;
     SmallVector<Value *> arguments(call.args());
     arguments.insert(arguments.begin() + 3, builder.getInt64(1));
-    const auto parameters = map_to_vector(arguments, [](Value *argument) { return argument->getType(); });
-    FunctionCallee strided = call.getModule()->getOrInsertFunction(
-        ("_Z29async_work_group_strided_copy" + types + "mm9ocl_event").str(),
-        FunctionType::get(call.getType(), parameters, false));
-    if (auto *declaration = dyn_cast<Function>(strided.getCallee())) {
-        declaration->setCallingConv(call.getCallingConv());
-        declaration->setConvergent();
-    }
-    CallInst *copy = builder.CreateCall(strided, arguments);
-    copy->setCallingConv(call.getCallingConv());
-    return copy;
+    return callBuiltin(builder, ("_Z29async_work_group_strided_copy" + types + "mm9ocl_event").str(),
+                       call.getType(), arguments);
+}
+
+/// SPIR-V counts channel data types from 0, and OpenCL C from CL_SNORM_INT8.
+Value *offsetDataType(IRBuilder<> &builder, CallInst &call) {
+    constexpr unsigned clSnormInt8 = 0x10D0;
+    constexpr const char *isOffset = "irscope.offset-added";
+    if (call.hasFnAttr(isOffset) || !call.getType()->isIntegerTy(32))
+        return nullptr;
+    CallInst *query = builder.Insert(cast<CallInst>(call.clone()));
+    query->addFnAttr(Attribute::get(call.getContext(), isOffset));
+    return builder.CreateAdd(query, builder.getInt32(clSnormInt8));
 }
 
 Value *lowerBuiltin(IRBuilder<> &builder, CallInst &call, const BuiltinSignature &builtin) {
@@ -53,12 +56,17 @@ Value *lowerBuiltin(IRBuilder<> &builder, CallInst &call, const BuiltinSignature
         return testSigns(builder, call, builtin);
     if (builtin.name == "async_work_group_copy")
         return copyWithStride(builder, call);
+    if (builtin.name == "get_image_channel_data_type")
+        return offsetDataType(builder, call);
     if (!builtin.name.starts_with("convert_"))
         return lowerSynchronisationForOpenCl(builder, call, builtin);
-    // SPIR-V has no conversion that keeps the width.
+    // The back end knows no conversion that keeps the width, and none to `double`.
     Value *x = call.getArgOperand(0);
-    if (!x->getType()->isIntOrIntVectorTy() || !call.getType()->isIntOrIntVectorTy())
-        return x->getType() == call.getType() ? x : nullptr;
+    if (x->getType() == call.getType() && call.getType()->isFPOrFPVectorTy())
+        return x;
+    if (!(x->getType()->isIntOrIntVectorTy() && call.getType()->isIntOrIntVectorTy()) &&
+        !call.getType()->getScalarType()->isDoubleTy())
+        return nullptr;
     const Lowering lowering = lowerConversion(builtin, call.getType());
     return lowering ? lowering(builder, {x}) : nullptr;
 }
@@ -84,6 +92,23 @@ bool simplifyNullPointers(Function &function) {
                 operand = Constant::getNullValue(cast->getType());
                 changed = true;
             }
+    return changed;
+}
+
+/// SPIR-V wants a pointer to the format's first character, and the back end would give one to the array.
+bool pointIntoFormats(Function &function) {
+    bool changed = false;
+    for (Instruction &instruction : instructions(function)) {
+        auto *call = dyn_cast<CallInst>(&instruction);
+        auto *format = call && !call->arg_empty() && call->getCalledOperand()->getName() == "printf"
+                           ? dyn_cast<GlobalVariable>(call->getArgOperand(0))
+                           : nullptr;
+        if (!format || !format->getValueType()->isArrayTy())
+            continue;
+        IRBuilder<NoFolder> builder(call);
+        call->setArgOperand(0, builder.CreatePtrAdd(format, builder.getInt32(0), "format"));
+        changed = true;
+    }
     return changed;
 }
 
@@ -136,6 +161,7 @@ PreservedAnalyses LegalizeOpenClPass::run(Module &module, ModuleAnalysisManager 
             return value;
         });
         changed |= simplifyNullPointers(function);
+        changed |= pointIntoFormats(function);
         if (replaceAll(function, spellAtomic)) {
             foldPairs(function);
             changed = true;

@@ -42,7 +42,7 @@ std::optional<unsigned> effectOfCall(const CallBase &call, unsigned argument) {
         const bool writes = !call.onlyReadsMemory() && !call.onlyReadsMemory(argument);
         return (reads ? Read : None) | (writes ? Write : None);
     }
-    const StringRef name = demangleBuiltin(callee->getName()).name;
+    const StringRef name = builtinName(callee->getName());
     // OpenCL's builtins are overloaded, hence mangled; a plain `atomic_add` is a user's function.
     if (name == callee->getName())
         return std::nullopt;

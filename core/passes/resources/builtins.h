@@ -8,26 +8,13 @@
 
 namespace irscope {
 
-struct BuiltinName {
-    llvm::StringRef name;    ///< `min` for `_Z3minjj`. A name that is not mangled comes back whole.
-    bool isUnsigned = false; ///< True if the first parameter, or its element or pointee, is unsigned.
-};
-
-/// Demangles an OpenCL builtin just enough for its name and signedness, which LLVM types do not give.
-[[nodiscard]] inline BuiltinName demangleBuiltin(llvm::StringRef mangled) {
+/// Returns `min` for `_Z3minjj`. A name that is not mangled comes back whole.
+[[nodiscard]] inline llvm::StringRef builtinName(llvm::StringRef mangled) {
     llvm::StringRef rest = mangled;
     size_t length = 0;
-    if (!rest.consume_front("_Z") || rest.consumeInteger(10, length) || length > rest.size())
-        return {mangled};
-    const llvm::StringRef name = rest.take_front(length);
-    rest = rest.drop_front(length);
-    rest.consume_front("P");
-    if (rest.consume_front("U") && !rest.consumeInteger(10, length))
-        rest = rest.substr(length);
-    rest = rest.ltrim("rVK");
-    if (rest.consume_front("Dv"))
-        rest = rest.split('_').second;
-    return {name, !rest.empty() && llvm::StringRef("htjmy").contains(rest.front())};
+    const bool isMangled =
+        rest.consume_front("_Z") && !rest.consumeInteger(10, length) && length <= rest.size();
+    return isMangled ? rest.take_front(length) : mangled;
 }
 
 [[nodiscard]] bool isWorkItemFunction(const llvm::Function &declaration);
@@ -42,6 +29,7 @@ public:
     llvm::Value *lower(llvm::IRBuilder<> &builder, llvm::CallInst &call);
 
 private:
+    llvm::Value *linearId(llvm::IRBuilder<> &builder, llvm::Type *type, bool isGlobal);
     llvm::Value *localSize(llvm::IRBuilder<> &builder, unsigned dimension);
 
     bool hasOffset_; ///< Only a module that asks for the global offset has one.

@@ -100,7 +100,7 @@ HostConstant describeConstant(const Function &entry, unsigned id) {
         };
         if (argument.kind == KernelArgument::WorkgroupArray && id == argument.number)
             return {name + ".length",
-                    formatv("the length of {0}, in elements of {1} bytes,", name,
+                    formatv("the length of {0}, in {1}-byte elements,", name,
                             entry.getDataLayout().getTypeAllocSize(argument.type).getFixedValue()),
                     "it is 1"};
         if (isProperty(ImageProperty::ChannelOrder))

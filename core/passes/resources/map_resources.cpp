@@ -44,7 +44,7 @@ void checkBody(const Function &function, Libclc &library, const Remarks &remarks
         if (!callee || !seen.insert(callee).second || isWorkItemFunction(*callee) ||
             isImageFunction(*callee) || loweringOf(*callee, library))
             continue;
-        const StringRef builtin = demangleBuiltin(callee->getName()).name;
+        const StringRef builtin = builtinName(callee->getName());
         if (builtin == "printf") {
             remarks.error(instruction,
                           "the builtin printf is not supported: Vulkan gives a kernel no output stream");
@@ -126,7 +126,7 @@ void lowerBuiltins(Module &module, ArrayRef<KernelPlan> plans, Libclc &library, 
             if (reported.insert(callee).second)
                 remarks.passed(call, "Builtin",
                                formatv("replaced {0} in {1} with its Vulkan form",
-                                       demangleBuiltin(callee->getName()).name, ValueNames()(function)));
+                                       builtinName(callee->getName()), ValueNames()(function)));
             IRBuilder<> builder(&call);
             if (isa<FPMathOperator>(call))
                 builder.setFastMathFlags(call.getFastMathFlags());

@@ -20,7 +20,7 @@ struct Query {
 };
 
 std::optional<Query> queryOf(const Function &function) {
-    return StringSwitch<std::optional<Query>>(demangleBuiltin(function.getName()).name)
+    return StringSwitch<std::optional<Query>>(builtinName(function.getName()))
         .Case("get_global_id", Query{Intrinsic::spv_thread_id})
         .Case("get_local_id", Query{Intrinsic::spv_thread_id_in_group})
         .Case("get_group_id", Query{Intrinsic::spv_group_id})
@@ -32,12 +32,7 @@ std::optional<Query> queryOf(const Function &function) {
 }
 
 bool isNamed(const Function &function, StringRef builtin) {
-    return function.getName() != builtin && demangleBuiltin(function.getName()).name == builtin;
-}
-
-Value *specialisation(IRBuilder<> &builder, unsigned id, unsigned otherwise) {
-    return callSpirv(builder, IRSCOPE_SPIRV_OP(SpecConstant), builder.getInt32Ty(),
-                     {builder.getInt32(id), builder.getInt32(otherwise)}, MemoryEffects::none(), 0b11);
+    return function.getName() != builtin && builtinName(function.getName()) == builtin;
 }
 
 } // namespace
@@ -45,6 +40,8 @@ Value *specialisation(IRBuilder<> &builder, unsigned id, unsigned otherwise) {
 bool isWorkItemFunction(const Function &declaration) {
     if (isNamed(declaration, "get_work_dim"))
         return declaration.arg_empty() && declaration.getReturnType()->isIntegerTy(32);
+    if (isNamed(declaration, "get_global_linear_id") || isNamed(declaration, "get_local_linear_id"))
+        return declaration.arg_empty() && declaration.getReturnType()->isIntegerTy();
     return queryOf(declaration) && declaration.getReturnType()->isIntegerTy() &&
            declaration.arg_size() == 1 && declaration.getArg(0)->getType()->isIntegerTy(32);
 }
@@ -69,19 +66,21 @@ WorkItems::WorkItems(ArrayRef<KernelPlan> kernels)
 }
 
 Value *WorkItems::lower(IRBuilder<> &builder, CallInst &call) {
+    if (isNamed(*call.getCalledFunction(), "get_work_dim"))
+        return createSpecConstant(builder, workDimensionsId, 1);
     if (call.arg_empty())
-        return specialisation(builder, workDimensionsId, 1);
+        return linearId(builder, call.getType(), isNamed(*call.getCalledFunction(), "get_global_linear_id"));
     const Query query = *queryOf(*call.getCalledFunction());
     const auto valueIn = [&](uint64_t dimension) -> Value * {
         if (dimension > 2)
             return builder.getInt32(query.beyondThirdDimension);
         if (query.variable == Intrinsic::not_intrinsic)
             return query.timesLocalSize ? localSize(builder, dimension)
-                                        : specialisation(builder, firstOffsetId + dimension, 0);
+                                        : createSpecConstant(builder, firstOffsetId + dimension, 0);
         Value *value =
             builder.CreateIntrinsic(builder.getInt32Ty(), query.variable, {builder.getInt32(dimension)});
         if (hasOffset_ && query.variable == Intrinsic::spv_thread_id)
-            return builder.CreateAdd(value, specialisation(builder, firstOffsetId + dimension, 0));
+            return builder.CreateAdd(value, createSpecConstant(builder, firstOffsetId + dimension, 0));
         return query.timesLocalSize ? builder.CreateMul(value, localSize(builder, dimension)) : value;
     };
     // Vulkan has only 32-bit ids and constant dimensions.
@@ -93,6 +92,23 @@ Value *WorkItems::lower(IRBuilder<> &builder, CallInst &call) {
         value = builder.CreateSelect(isAsked, valueIn(each), value);
     }
     return builder.CreateZExtOrTrunc(value, call.getType());
+}
+
+Value *WorkItems::linearId(IRBuilder<> &builder, Type *type, bool isGlobal) {
+    Value *id = nullptr;
+    for (const unsigned dimension : {2, 1, 0}) {
+        const auto ask = [&](Intrinsic::ID variable) {
+            return builder.CreateZExtOrTrunc(
+                builder.CreateIntrinsic(builder.getInt32Ty(), variable, {builder.getInt32(dimension)}), type);
+        };
+        Value *own = ask(isGlobal ? Intrinsic::spv_thread_id : Intrinsic::spv_thread_id_in_group);
+        if (id) {
+            id = builder.CreateMul(id, builder.CreateZExtOrTrunc(localSize(builder, dimension), type));
+            id = isGlobal ? builder.CreateMul(id, ask(Intrinsic::spv_num_workgroups)) : id;
+        }
+        id = id ? builder.CreateAdd(id, own) : own;
+    }
+    return id;
 }
 
 Value *WorkItems::localSize(IRBuilder<> &builder, unsigned dimension) {

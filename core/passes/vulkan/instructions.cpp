@@ -8,7 +8,6 @@ namespace irscope {
 namespace {
 
 constexpr const char *opcodeAttribute = "spirv.opcode";
-constexpr const char *glslAttribute = "spirv.glsl";
 constexpr const char *literalsAttribute = "spirv.literals";
 
 /// Returns the memory semantics for OpenCL's fence flags, or 0 if they name no memory.
@@ -32,14 +31,14 @@ CallInst *callSpirv(IRBuilder<> &builder, SpirvOperation operation, Type *result
     FunctionType *type = FunctionType::get(result, parameters, false);
 
     AttrBuilder wanted(module.getContext());
-    wanted.addAttribute(operation.isGlsl ? glslAttribute : opcodeAttribute, std::to_string(operation.code));
+    wanted.addAttribute(opcodeAttribute, std::to_string(operation.code));
     wanted.addAttribute(Attribute::NoUnwind).addAttribute(Attribute::WillReturn).addMemoryAttr(effects);
     if (literals != 0)
         wanted.addAttribute(literalsAttribute, std::to_string(literals));
     // `nomerge` keeps the optimiser from joining two calls by a phi of their handles or literals.
     if (literals != 0 || any_of(parameters, IsaPred<TargetExtType>) || effects == MemoryEffects::unknown())
         wanted.addAttribute(Attribute::NoMerge);
-    if (!operation.isGlsl && operation.code == unsigned(spv::Op::OpControlBarrier))
+    if (operation.code == unsigned(spv::Op::OpControlBarrier))
         wanted.addAttribute(Attribute::Convergent);
     const AttributeList attributes =
         AttributeList::get(module.getContext(), AttributeList::FunctionIndex, wanted);
@@ -58,12 +57,17 @@ CallInst *callSpirv(IRBuilder<> &builder, SpirvOperation operation, Type *result
 std::optional<SpirvCall> spirvCallOf(const Value &value) {
     const auto *call = dyn_cast<CallInst>(&value);
     const Function *callee = call ? call->getCalledFunction() : nullptr;
-    const bool isGlsl = callee && callee->hasFnAttribute(glslAttribute);
-    if (!callee || !(isGlsl || callee->hasFnAttribute(opcodeAttribute)))
+    if (!callee || !callee->hasFnAttribute(opcodeAttribute))
         return std::nullopt;
-    return SpirvCall{
-        unsigned(callee->getFnAttributeAsParsedInteger(isGlsl ? glslAttribute : opcodeAttribute)), isGlsl,
-        unsigned(callee->getFnAttributeAsParsedInteger(literalsAttribute))};
+    return SpirvCall{.code = unsigned(callee->getFnAttributeAsParsedInteger(opcodeAttribute)),
+                     .literals = unsigned(callee->getFnAttributeAsParsedInteger(literalsAttribute))};
+}
+
+CallInst *createSpecConstant(IRBuilder<> &builder, unsigned id, unsigned otherwise) {
+    constexpr unsigned bothAreLiterals = 0b11;
+    return callSpirv(builder, IRSCOPE_SPIRV_OP(SpecConstant), builder.getInt32Ty(),
+                     {builder.getInt32(id), builder.getInt32(otherwise)}, MemoryEffects::none(),
+                     bothAreLiterals);
 }
 
 CallInst *createBarrier(IRBuilder<> &builder, Value *flags, spv::Scope scope) {

@@ -13,11 +13,9 @@ namespace irscope {
 struct SpirvOperation {
     unsigned code = 0;
     llvm::StringRef name;
-    bool isGlsl = false; ///< True if `code` is an instruction of GLSL.std.450, and not an opcode.
 };
 
 #define IRSCOPE_SPIRV_OP(name) (::irscope::SpirvOperation{unsigned(spv::Op::Op##name), "Op" #name})
-#define IRSCOPE_GLSL_OP(name) (::irscope::SpirvOperation{GLSLstd450##name, "GLSL." #name, true})
 
 /// Builds a call that stands for one instruction. If bit N of `literals` is set, operand N is an `i32`
 /// constant that is written as a literal word.
@@ -27,7 +25,7 @@ llvm::CallInst *callSpirv(llvm::IRBuilder<> &builder, SpirvOperation operation, 
 
 struct SpirvCall {
     unsigned code = 0;
-    bool isGlsl = false;
+    bool isGlsl = false; ///< True if `code` is an instruction of GLSL.std.450, and not an opcode.
     unsigned literals = 0;
 
     [[nodiscard]] bool is(spv::Op opcode) const { return !isGlsl && code == unsigned(opcode); }
@@ -35,6 +33,9 @@ struct SpirvCall {
 
 /// Returns the instruction that the value stands for, if `callSpirv` built it.
 [[nodiscard]] std::optional<SpirvCall> spirvCallOf(const llvm::Value &value);
+
+/// Builds the 32-bit specialisation constant with this id. `otherwise` is its default.
+llvm::CallInst *createSpecConstant(llvm::IRBuilder<> &builder, unsigned id, unsigned otherwise);
 
 /// Builds a workgroup barrier. `flags` are OpenCL's `CLK_*_MEM_FENCE`; if they are not constant, all memory
 /// is ordered. `scope` is that of the ordering.

@@ -264,8 +264,7 @@ std::string obstacleOf(const Instruction &instruction) {
                                       Atomic::Xor, Atomic::Min, Atomic::Max, Atomic::UMin, Atomic::UMax},
                                      atomic->getOperation())))
             return "the only atomics supported are load, store, exchange, compare-and-swap, add, sub, and, "
-                   "or, "
-                   "xor, min and max of 32- and 64-bit integers";
+                   "or, xor, min and max of 32- and 64-bit integers";
         return {};
     }
     if (!isVulkanType(instruction.getType()) || !all_of(instruction.operand_values(), [](const Value *value) {

@@ -2,7 +2,9 @@
 #include "passes/vulkan/legalize_vulkan.h"
 
 #include <llvm/Analysis/Utils/Local.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -10,6 +12,16 @@ namespace irscope {
 namespace {
 
 constexpr uint64_t maxElements = 32;
+
+/// Returns true if the instruction sets the whole array to null, as an initialiser does.
+bool clears(const Instruction &instruction, const Instruction &address) {
+    const auto *fill = dyn_cast<MemSetInst>(&instruction);
+    const auto *array = dyn_cast<AllocaInst>(&address);
+    return fill && array && !fill->isVolatile() &&
+           PatternMatch::match(fill->getValue(), PatternMatch::m_Zero()) &&
+           PatternMatch::match(fill->getLength(), PatternMatch::m_SpecificInt(
+                                                      *array->getAllocationSize(array->getDataLayout())));
+}
 
 /// Collects all users of the address, each before its own users. Returns false if the address escapes, or is
 /// used for anything but whole pointers of one type.
@@ -20,7 +32,7 @@ bool collectUsers(Instruction &address, Type *&element, SmallVectorImpl<Instruct
         if (isa<GetElementPtrInst>(user) && user->getType()->isPointerTy()) {
             if (!collectUsers(*user, element, users))
                 return false;
-        } else if (!user->isLifetimeStartOrEnd()) {
+        } else if (!user->isLifetimeStartOrEnd() && !clears(*user, address)) {
             if (!isa<LoadInst>(user) && !(isa<StoreInst>(user) && use.getOperandNo() == 1))
                 return false;
             element = element ? element : user->getAccessType();
@@ -48,6 +60,9 @@ void split(AllocaInst &array, Type *element, ArrayRef<Instruction *> users) {
                 builder.CreateAdd(offsets.at(user->getOperand(0)), emitGEPOffset(&builder, layout, user));
             offsets[user] = offset;
         }
+        if (isa<MemSetInst>(user))
+            for (Value *slot : slots)
+                builder.CreateStore(Constant::getNullValue(element), slot);
         if (!isa<LoadInst, StoreInst>(user))
             continue;
         Value *offset = offsets.at(getLoadStorePointerOperand(user));

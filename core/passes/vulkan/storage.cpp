@@ -75,9 +75,11 @@ public:
         });
         for (MemoryAccess &access : accesses_)
             useAlignment(access);
-        chooseType(fetch_ || from == space::pushConstant, fetch_                        ? narrowestBits
-                                                          : from == space::pushConstant ? 32
-                                                                                        : 8);
+        // Narrow push constants would need a further device feature, so they are read as words.
+        if (from == space::pushConstant)
+            chooseType(true, 32);
+        else
+            chooseType(fetch_ != nullptr, fetch_ ? narrowestBits : 8);
         if (const std::string problem = fetch_    ? declareBuffer()
                                         : global_ ? declareGlobal()
                                                   : declareSlot();
@@ -121,6 +123,11 @@ private:
             return 4;
         if (any_of(accesses_, isAtomic))
             return finest == 8 && all_of(accesses_, isWide) ? 8 : 4;
+        // Another invocation could see half of a volatile access that is made in parts.
+        if (any_of(accesses_, [&](const MemoryAccess &each) {
+                return each.instruction->isVolatile() && granularityOf(each) > finest;
+            }))
+            return 4;
         return any_of(accesses_, storesPartOfWord) && 8 * finest >= narrowestBits ? finest : 4;
     }
 
@@ -376,7 +383,8 @@ private:
         Value *kept = builder_.CreateNot(
             builder_.CreateShl(builder_.getInt32(cast<IntegerType>(type)->getBitMask()), shift));
         // An undefined byte must not spoil its neighbours.
-        value = builder_.CreateShl(builder_.CreateZExt(builder_.CreateFreeze(value), word), shift);
+        value = builder_.CreateFreeze(builder_.CreateZExt(value, word));
+        value = builder_.CreateShl(builder_.CreateAnd(value, cast<IntegerType>(type)->getBitMask()), shift);
         if (!isShared_)
             return transfer(
                 start, word,

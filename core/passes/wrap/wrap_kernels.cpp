@@ -31,7 +31,8 @@ struct Buffer {
 
 class KernelWrapper {
 public:
-    KernelWrapper(Module &module, const WrapPlan &plan, WorkgroupSize size, const Remarks &remarks)
+    KernelWrapper(Module &module, const WrapPlan &plan, std::optional<WorkgroupSize> size,
+                  const Remarks &remarks)
         : module_(module), plan_(plan), size_(size), remarks_(remarks), builder_(module.getContext()) {}
 
     void run() {
@@ -80,7 +81,7 @@ private:
         Function *entry = Function::Create(FunctionType::get(builder_.getVoidTy(), false),
                                            GlobalValue::ExternalLinkage, 0, "entry_" + name, &module_);
         entry->addFnAttr("hlsl.shader", "compute");
-        entry->addFnAttr("hlsl.numthreads", formatv("{0},{1},{2}", size_[0], size_[1], size_[2]).str());
+        setWorkgroupSize(*entry, size_);
         builder_.SetInsertPoint(BasicBlock::Create(module_.getContext(), "entry", entry));
         builder_.SetCurrentDebugLocation({});
         std::array<Value *, 3> id{};
@@ -93,8 +94,10 @@ private:
             id[axis] = ask(Intrinsic::spv_thread_id, "");
             if (index) {
                 Value *extent = ask(Intrinsic::spv_num_workgroups, "groups.");
-                extent =
-                    size_[axis] == 1 ? extent : builder_.CreateMul(extent, builder_.getInt32(size_[axis]));
+                if (!size_)
+                    extent = builder_.CreateMul(extent, ask(Intrinsic::spv_workgroup_size, "size."));
+                else if ((*size_)[axis] != 1)
+                    extent = builder_.CreateMul(extent, builder_.getInt32((*size_)[axis]));
                 index = builder_.CreateMul(extent, index);
             }
             index = index ? builder_.CreateAdd(id[axis], index, axis ? "row" : "index") : id[axis];
@@ -232,7 +235,7 @@ private:
 
     Module &module_;
     const WrapPlan &plan_;
-    WorkgroupSize size_;
+    std::optional<WorkgroupSize> size_; ///< Without it, the host chooses.
     const Remarks &remarks_;
     IRBuilder<> builder_;
     StringMap<Value *> names_;
@@ -268,7 +271,7 @@ PreservedAnalyses WrapKernelsPass::run(Module &module, ModuleAnalysisManager &) 
                       "the module has an entry point already; name all kernels in one run of the pass");
         return PreservedAnalyses::all();
     }
-    KernelWrapper(module, plan, localSize_.value_or(WorkgroupSize{1, 1, 1}), remarks).run();
+    KernelWrapper(module, plan, localSize_, remarks).run();
     return PreservedAnalyses::none();
 }
 

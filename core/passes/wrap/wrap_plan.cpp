@@ -204,7 +204,7 @@ private:
 
     bool planAllocationCall(CallInst &call) {
         using Call = WrapPlan::AllocationCall;
-        StringRef name = demangleBuiltin(call.getCalledFunction()->getName()).name;
+        StringRef name = builtinName(call.getCalledFunction()->getName());
         Call planned{&call};
         if (name.consume_front("rsAllocationGetDim") && name.size() == 1 && StringRef("XYZ").contains(name)) {
             planned.axis = name[0] - 'X';

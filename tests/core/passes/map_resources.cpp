@@ -1,3 +1,4 @@
+#include "support/cli.h"
 #include "support/difference.h"
 #include "support/host.h"
 #include "support/passes_fixture.h"
@@ -32,12 +33,20 @@ QList<int> firstWords(const QByteArray &buffers, qsizetype count) {
     return words;
 }
 
-/// What the back end and the validator make of a mapped module; empty if they accept it.
+std::vector<float> floatsOf(const QByteArray &buffers) {
+    std::vector<float> values(buffers.size() / 4);
+    std::memcpy(values.data(), buffers.constData(), values.size() * sizeof(float));
+    return values;
+}
+
+/// What the rest of the lowering, the emitter and the validator make of a mapped module; empty if they accept
+/// it.
 QByteArray vulkanComplaints(const QByteArray &module) {
-    const Outcome binary = run(llvmTool("llc"), {"-O0", "-filetype=obj", "-o", "-"}, module);
-    if (binary.status != 0)
-        return "llc: " + binary.err;
-    const Outcome verdict = run("spirv-val", {"--target-env", "vulkan1.3", "-"}, binary.out);
+    const Outcome exported =
+        cli({"export", writeScratch("mapped.ll", module), "--target=vulkan", "-o", scratch("mapped.spv")});
+    if (exported.status != 0)
+        return exported.err;
+    const Outcome verdict = run("spirv-val", {"--target-env", "vulkan1.3", scratch("mapped.spv")});
     return verdict.status == 0 ? "" : "spirv-val: " + verdict.err + verdict.out;
 }
 
@@ -96,7 +105,13 @@ private slots:
                         !mapped.contains("@_Z"));
                 const Outcome after = runOnHost(mapped, dispatch);
                 QVERIFY2(after.status == 0, after.err);
-                QCOMPARE(after.out, before.out);
+                // libclc's normalize rounds differently from the reference's, as OpenCL allows.
+                if (dispatch.kernel == "shade")
+                    QVERIFY(
+                        std::ranges::equal(floatsOf(after.out), floatsOf(before.out),
+                                           [](float a, float b) { return a == b || qFuzzyCompare(a, b); }));
+                else
+                    QCOMPARE(after.out, before.out);
             }
         }
     }
@@ -246,7 +261,6 @@ private slots:
         QCOMPARE(firstWords(outcome.out, 2), QList({10, 25}));
     }
 
-    /// These kernels use no form that still needs rewriting, so the back end must take them as they are.
     void theBackEndAcceptsTheResult_data() {
         QTest::addColumn<QString>("body");
         QTest::newRow("push constants") << "*f = a + v.z + n;";
@@ -254,8 +268,6 @@ private slots:
                                        "get_num_groups(n) + get_global_size(0);";
         QTest::newRow("local memory")
             << "local int t[4]; t[n] = n; barrier(CLK_LOCAL_MEM_FENCE); *u = t[*u];";
-        // Beside an atomic, the back end spells a buffer's member index in a way that older validators
-        // reject.
         QTest::newRow("atomic") << "local int t[4]; atomic_add(&t[get_local_id(0)], 2);";
         QTest::newRow("helper") << "*f = twice(f);";
         QString reals;
@@ -294,13 +306,7 @@ private slots:
 
         row("multisampled image", "kernel void k(read_only image2d_msaa_t i) {}",
             "in @k: argument %i is a multisampled image");
-        row("compare and exchange", "kernel void k(global int *p) { atomic_cmpxchg(p, 0, 1); }",
-            "the builtin atomic_cmpxchg");
-        row("float atomic", "kernel void k(global float *p) { atomic_xchg(p, 1.0f); }",
-            "the builtin atomic_xchg");
-        row("fence", "kernel void k() { mem_fence(CLK_GLOBAL_MEM_FENCE); }", "the builtin mem_fence");
-        row("rounding mode", "kernel void k(global int *p, float f) { *p = convert_int_rtp(f); }",
-            "the builtin convert_int_rtp");
+        row("printf", "kernel void k() { printf(\"a\"); }", "the builtin printf");
         row("builtin of the wrong type",
             "declare float @_Z3sinf(i32) define spir_kernel void @k() { call float @_Z3sinf(i32 0) ret void "
             "}",
@@ -337,8 +343,9 @@ private slots:
 
     /// opt stops at the first error, so this needs a program that carries on.
     void reportsEveryErrorAndChangesNothing() {
-        const QByteArray input = compileOpenCl("kernel void fine(global int *p) { *p = get_global_id(0); }"
-                                               "kernel void k(local int *l) { mem_fence(1); }");
+        const QByteArray input =
+            compileOpenCl("kernel void fine(global int *p) { *p = get_global_id(0); }"
+                          "kernel void k(read_only image2d_msaa_t i) { printf(\"a\"); }");
         llvm::LLVMContext context;
         int errors = 0;
         context.setDiagnosticHandlerCallBack(
@@ -377,8 +384,13 @@ private slots:
         const Outcome outcome = opt(passes, input);
         QVERIFY2(outcome.status == 0 && !outcome.err.contains("warning"), outcome.err);
         QVERIFY(outcome.err.contains("<stdin>:11:"));
-        const QStringList made =
-            QString(outcome.out).split('\n').filter(QRegularExpression("^  .*(call |atomicrmw |load )"));
+        // libclc has no debug information.
+        const QRegularExpression ofLibclc(R"(define [^\n]*@libclc\..*?\n\}\n)",
+                                          QRegularExpression::DotMatchesEverythingOption);
+        const QStringList made = QString(outcome.out)
+                                     .remove(ofLibclc)
+                                     .split('\n')
+                                     .filter(QRegularExpression("^  .*(call |atomicrmw |load )"));
         QVERIFY(made.size() > 100);
         QCOMPARE(made.filter("!dbg"), made);
         COMPARE_MODULES(opt(passes, input).out, outcome.out);

@@ -2,7 +2,6 @@
 
 #include "base/suggestion.h"
 #include "passes/kernels.h"
-#include "passes/resources/interface.h"
 #include "pipeline/stages.h"
 #include "worker/llvm/driver/emit.h"
 #include "worker/llvm/driver/opencl.h"
@@ -158,7 +157,8 @@ private:
             vulkan::addArguments(file.reflection, *entry);
             for (std::string &warning : vulkan::warningsForHost(file.reflection, *entry))
                 channel_.send(record::Warning{std::move(warning)});
-            if (hasSpecializedSize(*entry))
+            if (!file.reflection.entryPoints.empty() &&
+                !file.reflection.entryPoints.front().workgroupSizeIds.empty())
                 unsized_.push_back(kernel);
         }
         channel_.send(file);
@@ -189,6 +189,25 @@ std::optional<std::string> onlyKernel(const RunRequest &request, const std::vect
 }
 
 } // namespace
+
+void demoteOtherKernels(llvm::Module &module, const RunRequest &request, Channel &channel) {
+    if (request.exportKernel.empty() || !request.settings.target.isVulkan() || request.exportStep != lastStep)
+        return;
+    std::vector<std::string> kernels;
+    for (const llvm::Function &function : module)
+        if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL)
+            kernels.push_back(function.getName().str());
+    llvm::StringRef wrapped = request.exportKernel;
+    wrapped.consume_front("entry_");
+    if (!kernels.empty() && !module.getFunction(wrapped))
+        channel.require(findKernel(request.exportKernel, kernels));
+    if (!llvm::is_contained(kernels, request.exportKernel))
+        return;
+    for (const std::string &name : kernels)
+        if (llvm::Function *other = module.getFunction(name);
+            other && name != request.exportKernel && other->use_empty())
+            other->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+}
 
 StepIndex lastGpuStep(const llvm::Module &module, const Settings &settings, StepIndex latest) {
     return StepIndex(number(latest) +

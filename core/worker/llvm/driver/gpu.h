@@ -12,6 +12,10 @@ namespace irscope {
 
 class Recorder;
 
+/// Turns the OpenCL kernels that an export does not ask for into plain functions, which map-resources removes
+/// unchecked. They stay if the export names a step, since steps are numbered with every kernel.
+void demoteOtherKernels(llvm::Module &module, const RunRequest &request, Channel &channel);
+
 /// Returns the index that the run's last step will have. `latest` is the last step of LLVM's passes.
 [[nodiscard]] StepIndex lastGpuStep(const llvm::Module &module, const Settings &settings, StepIndex latest);
 

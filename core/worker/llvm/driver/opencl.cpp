@@ -27,7 +27,7 @@ void chooseVersion(llvm::Module &module) {
     module.setTargetTriple(triple);
 }
 
-/// LLVM 22 gives the null event a surplus operand where a function uses it twice.
+/// LLVM 22 gives the null event surplus operands where a function uses it more than once.
 spirv::Words withoutSurplusOperands(const spirv::Words &words) {
     constexpr std::size_t headerSize = 5;
     constexpr std::uint32_t null = std::uint32_t(spv::Op::OpConstantNull);
@@ -35,7 +35,7 @@ spirv::Words withoutSurplusOperands(const spirv::Words &words) {
     spirv::Words kept = all.take_front(headerSize).vec();
     for (llvm::ArrayRef rest = all.drop_front(kept.size()); !rest.empty();) {
         const llvm::ArrayRef instruction = rest.take_front(std::max(1U, rest.front() >> spv::WordCountShift));
-        if (instruction.size() == 4 && (instruction[0] & spv::OpCodeMask) == null)
+        if (instruction.size() > 3 && (instruction[0] & spv::OpCodeMask) == null)
             llvm::append_values(kept, 3U << spv::WordCountShift | null, instruction[1], instruction[2]);
         else
             llvm::append_range(kept, instruction);

@@ -3,6 +3,7 @@
 #include "pipeline/edit.h"
 #include "worker/common/fatal_errors.h"
 #include "worker/llvm/driver/finish_run.h"
+#include "worker/llvm/driver/gpu.h"
 #include "worker/llvm/driver/isolate.h"
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/opt_setup.h"
@@ -68,18 +69,6 @@ std::unique_ptr<llvm::Module> prepare(RunRequest &request, llvm::LLVMContext &co
     if (settings.stripOptnone)
         stripOptnone(*module);
     return module;
-}
-
-/// Turns the OpenCL kernels that an export does not ask for into plain functions, which map-resources removes
-/// unchecked. They stay if the export names a step, since steps are numbered with every kernel.
-void demoteOtherKernels(llvm::Module &module, const RunRequest &request) {
-    const llvm::Function *wanted = module.getFunction(request.exportKernel);
-    if (!wanted || wanted->getCallingConv() != llvm::CallingConv::SPIR_KERNEL ||
-        !request.settings.target.isVulkan() || request.exportStep != lastStep)
-        return;
-    for (llvm::Function &other : module)
-        if (&other != wanted && other.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && other.use_empty())
-            other.setCallingConv(llvm::CallingConv::SPIR_FUNC);
 }
 
 /// Removes the passes of the lowering stage from the end of `passes`, and returns them.
@@ -187,7 +176,7 @@ void runLlvm(RunRequest request, Channel &channel) {
     Diagnostics &diagnostics = *handler;
     context.setDiagnosticHandler(std::move(handler));
     const std::unique_ptr<llvm::Module> module = prepare(request, context, channel);
-    demoteOtherKernels(*module, request);
+    demoteOtherKernels(*module, request, channel);
     OptRun(*module, request, channel, diagnostics).run();
 }
 

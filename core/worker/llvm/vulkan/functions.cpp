@@ -29,6 +29,11 @@ bool mustBeExact(const Instruction &instruction, spv::Op opcode) {
     return isArithmetic && !(isa<FPMathOperator>(instruction) && instruction.hasAllowReassoc());
 }
 
+/// The phis that stand for unnamed values have names such as ".0", which say nothing.
+bool hasOwnName(const Value &value) {
+    return isa<Function>(value) || !value.getName().starts_with(".");
+}
+
 } // namespace
 
 Id FunctionEmitter::idOf(const Value *value) {
@@ -37,12 +42,11 @@ Id FunctionEmitter::idOf(const Value *value) {
     Id &id = ids_[value];
     if (!id) {
         id = writer_.newId();
-        // The phis that stand for unnamed values have names such as ".0".
         // Validators take a name for a use of a narrow value, which only conversions and stores may have.
         const auto *instruction = dyn_cast<Instruction>(value);
-        if (!instruction || instruction->getType()->getScalarSizeInBits() > 16 || !isOnlyStored(*instruction))
-            writer_.name(id,
-                         isa<Function>(value) || !value->getName().starts_with(".") ? value->getName() : "");
+        const bool isNarrow = instruction && value->getType()->getScalarSizeInBits() <= 16;
+        if (hasOwnName(*value) && !(isNarrow && isOnlyStored(*instruction)))
+            writer_.name(id, value->getName());
     }
     return id;
 }

@@ -3,6 +3,8 @@
 #include "worker/llvm/vulkan/functions.h"
 #include "worker/llvm/vulkan/opcodes.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
+
 using namespace llvm;
 
 namespace irscope::vulkan {
@@ -111,10 +113,18 @@ void FunctionEmitter::emitAccess(const Instruction &access) {
     if (access.isAtomic())
         return emitAtomic(access, pointer);
     const Words mask(access.isVolatile() ? 1 : 0, std::uint32_t(spv::MemoryAccessMask::Volatile));
-    if (isStore)
-        write(OpStore, {pointer.id, idOf(access.getOperand(0)), mask});
-    else
-        define(access, OpLoad, {pointer.id, mask});
+    if (!isStore)
+        return define(access, OpLoad, {pointer.id, mask});
+    // A constant of a narrow type would need the capability for arithmetic on it.
+    Type *type = access.getAccessType();
+    auto *constant = dyn_cast<Constant>(access.getOperand(0));
+    Constant *wide =
+        constant && isInBuffer(&access) && type->isIntOrIntVectorTy() && type->getScalarSizeInBits() < 32
+            ? ConstantFoldIntegerCast(constant, type->getWithNewBitWidth(32), false, access.getDataLayout())
+            : nullptr;
+    const Id value =
+        wide ? compute(OpUConvert, writer_.storedType(type), {idOf(wide)}) : idOf(access.getOperand(0));
+    write(OpStore, {pointer.id, value, mask});
 }
 
 void FunctionEmitter::emitAtomic(const Instruction &access, Pointer pointer) {

@@ -1,6 +1,7 @@
 #include "worker/llvm/vulkan/structure.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -34,6 +35,38 @@ struct Arm {
     std::vector<Edge> leaving; ///< Without `break` and `continue`.
 };
 
+/// Returns true if the block may wait for other invocations.
+bool hasBarrier(const BasicBlock &block) {
+    return any_of(block, [](const Instruction &instruction) {
+        const auto *call = dyn_cast<CallInst>(&instruction);
+        return call && call->isConvergent();
+    });
+}
+
+/// Makes an inner loop of the back edges that no barrier precedes. The optimiser may have joined two loops
+/// at their headers, and invocations that take turns of their own must meet again before the barrier.
+void separateTurnsWithoutBarrier(Function &function) {
+    const DominatorTree dominators(function);
+    const LoopInfo loops(dominators);
+    std::vector<std::pair<BasicBlock *, SmallVector<BasicBlock *>>> splits;
+    for (const Loop *loop : loops.getLoopsInPreorder()) {
+        SmallSetVector<BasicBlock *, 16> later(
+            from_range,
+            make_filter_range(loop->blocks(), [](BasicBlock *block) { return hasBarrier(*block); }));
+        for (size_t next = 0; next < later.size(); ++next)
+            for (BasicBlock *successor : successors(later[next]))
+                if (loop->contains(successor) && successor != loop->getHeader())
+                    later.insert(successor);
+        SmallVector<BasicBlock *> outer;
+        copy_if(predecessors(loop->getHeader()), std::back_inserter(outer),
+                [&](BasicBlock *source) { return !loop->contains(source) || later.contains(source); });
+        if (!later.empty() && outer.size() < pred_size(loop->getHeader()))
+            splits.emplace_back(loop->getHeader(), std::move(outer));
+    }
+    for (const auto &[header, outer] : splits)
+        SplitBlockPredecessors(header, outer, ".outer");
+}
+
 class Structurer {
 public:
     explicit Structurer(Function &function) : function_(function), builder_(function.getContext()) {}
@@ -46,6 +79,7 @@ public:
             if (!isa<BranchInst, ReturnInst, UnreachableInst>(block.getTerminator()))
                 return std::nullopt;
         }
+        separateTurnsWithoutBarrier(function_);
         const DominatorTree dominators(function_);
         LoopInfo loops(dominators);
         ReversePostOrderTraversal<Function *> blocks(&function_);

@@ -95,9 +95,16 @@ Pointer Variables::resource(const CallInst &fetch) {
 
     const auto &handle = cast<TargetExtType>(*fetch.getType());
     Type *contents = bufferContents(handle);
-    const Pointer pointer =
-        contents ? declare(StorageClass::StorageBuffer, blockType(contents), found->name)
-                 : declare(StorageClass::UniformConstant, writer_.type(fetch.getType()), found->name);
+    // A helper that several kernels share may have fetched the resource under another kernel's name.
+    const auto argument = find_if(arguments_, [&](const KernelArgument &each) {
+        return (each.kind == KernelArgument::Buffer || each.kind == KernelArgument::Handle) &&
+               found->set == 0U && each.number == found->binding;
+    });
+    const bool isArgument = argument != arguments_.end();
+    const std::string name = isArgument ? entry_.getName().str() + '.' + argument->name : found->name;
+    const Pointer pointer = contents
+                                ? declare(StorageClass::StorageBuffer, blockType(contents), name)
+                                : declare(StorageClass::UniformConstant, writer_.type(fetch.getType()), name);
     writer_.decorate(pointer.id, Decoration::DescriptorSet, {*found->set});
     writer_.decorate(pointer.id, Decoration::Binding, {*found->binding});
     Declared &declared = declared_[pointer.id];
@@ -105,10 +112,7 @@ Pointer Variables::resource(const CallInst &fetch) {
         declared.orderedBy = unsigned(spv::MemorySemanticsMask::UniformMemory);
     else if (handle.getNumIntParameters() > Sampled && handle.getIntParameter(Sampled) == 2)
         declared.orderedBy = unsigned(spv::MemorySemanticsMask::ImageMemory);
-    declared.isRestrict = any_of(arguments_, [&](const KernelArgument &argument) {
-        return argument.kind == KernelArgument::Buffer && argument.number == found->binding &&
-               argument.isRestrict;
-    });
+    declared.isRestrict = isArgument && argument->isRestrict;
     return entry->second = pointer;
 }
 

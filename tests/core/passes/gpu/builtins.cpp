@@ -220,9 +220,6 @@ private slots:
     void cleanupTestCase() {
         for (const auto &[what, count] : piglitCounts_.asKeyValueRange())
             qInfo("piglit: %d %s", count, qPrintable(what));
-        const int refused = piglitCounts_["files refused"];
-        if (testsEverything())
-            QVERIFY(20 * refused <= refused + piglitCounts_["files exported"]);
     }
 
     void everyOverloadExports_data() {
@@ -235,6 +232,9 @@ private slots:
         QFETCH(QString, row);
         const Outcome exported = exportForVulkan({.code = declared_[row]});
         QVERIFY2(exported.status == 0, exported.err);
+        const Outcome forOpenCl = cli(
+            {"export", writeScratch("all.cl", declared_[row]), "--target=opencl", "-o", scratch("all.spv")});
+        QVERIFY2(forOpenCl.status == 0 && !forOpenCl.err.contains("imports "), forOpenCl.err);
     }
 
     void realFunctionsKeepTheirBounds_data() {
@@ -268,6 +268,40 @@ private slots:
         }
         QVERIFY2(wrong.isEmpty(),
                  qPrintable(QString::number(wrong.size()) + " wrong: " + wrong.mid(0, 3).join("; ")));
+    }
+
+    /// The values that libclc alone gets wrong. These rows are not sampled.
+    void libclcIsCorrected_data() {
+        QTest::addColumn<QString>("type");
+        QTest::addColumn<QString>("call");
+        QTest::addColumn<Numbers>("values");
+        const auto row = [](const char *type, const char *call, Number a, Number b, Number expected) {
+            QTest::addRow("%s %s %Lg", type, call, a) << type << call << Numbers{a, b, expected};
+        };
+        row("double", "sin(a)", -0.0L, 0, -0.0L);
+        row("double", "pow(a, b)", 2, -1e308L, 0);
+        row("double", "ldexp(a, (int)b)", 1, INT32_MAX, HUGE_VALL);
+        row("double", "tgamma(a)", 23, 0, 1124000727777607680000.0L);
+        row("float", "tgamma(a)", -0.0L, 0, -HUGE_VALL);
+        row("float", "lgamma(a)", -HUGE_VALL, 0, HUGE_VALL);
+        row("float", "sinpi(a)", 1, 0, 0);
+        row("long", "mad_sat(a, b, a)", 0, -1, 0);
+        row("long", "mad_sat(a, b, LONG_MAX)", 1, 1, INT64_MAX);
+        row("long", "mad_sat(a, b, LONG_MAX)", -0x1p32L, 0x1p32L, INT64_MIN);
+        row("long", "mad_sat(a, b, LONG_MAX)", -3, 0x1p62L, -0x1p62L - 1);
+    }
+
+    void libclcIsCorrected() {
+        QFETCH(QString, type);
+        QFETCH(QString, call);
+        QFETCH(Numbers, values);
+        const Scalar scalar{type};
+        const QList<Numbers> results = compute(
+            "r0 = " + call + ';', 1,
+            {{scalar, Numbers(valueCount, values[0])}, {scalar, Numbers(valueCount, values[1])}}, {scalar});
+        QVERIFY(!results.isEmpty());
+        QVERIFY2(agrees(scalar, results[0][0], values[2], scalar.isReal() ? 2 : 0),
+                 qPrintable(textOf(results[0][0])));
     }
 
     void fmaRoundsOnce_data() { addRows(realTypes(), 3); }
@@ -457,6 +491,9 @@ private slots:
         QFETCH(QString, row);
         const PiglitResult result = runPiglitFile(row);
         QVERIFY2(result.status != PiglitResult::Crashed, qPrintable(result.message));
+        // These two store a volatile vector that is longer than Vulkan's.
+        const bool mayBeRefused = row.endsWith("/calls-large-struct.cl") || row.endsWith("/realign-stack.cl");
+        QVERIFY2(result.status != PiglitResult::Refused || mayBeRefused, qPrintable(result.message));
         if (result.status != PiglitResult::Exported) {
             ++piglitCounts_[result.status == PiglitResult::Refused ? "files refused"
                                                                    : "files that clang rejects"];

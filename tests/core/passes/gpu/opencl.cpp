@@ -231,6 +231,7 @@ private slots:
         QTest::newRow("convert_uint") << "convert-sign.cl" << "k" << Arguments{reals, words};
         QTest::newRow("count-down loop") << "countdown.cl" << "k" << Arguments{words, reals};
         QTest::newRow("null") << "null.cl" << "k" << Arguments{words, words};
+        QTest::newRow("channels") << "channels.cl" << "k" << Arguments{words, image(Plane, false, R, Unorm8)};
         QTest::newRow("image") << "grey.cl" << "grey"
                                << Arguments{words, image(Plane, true, Rgba, Unorm8), value(5)};
     }
@@ -258,7 +259,7 @@ private slots:
         const QString text = run("spirv-dis", {scratch("out.spv")}).out;
         QVERIFY(text.contains(QRegularExpression(R"(OpAtomicIAdd %uint %\w+ %uint_1 %uint_784 %uint_1\n)")));
         QVERIFY(text.contains("OpControlBarrier %uint_2 %uint_1 %uint_528\n"));
-        QVERIFY(!text.contains("LinkageAttributes"));
+        QVERIFY(!text.contains(" Import\n"));
     }
 
     void importsGetAWarning() {
@@ -277,6 +278,7 @@ private slots:
         const QString path = caseFile("one-bad-sibling.cl");
         QCOMPARE(exportTo("vulkan", path, {"--kernel", "plain"}).status, 0);
         QCOMPARE(complaintsOf("vulkan1.3"), "");
+        QVERIFY(exportTo("vulkan", path, {"--kernel", "plian"}).err.contains("Did you mean 'plain'"));
         for (const QStringList &options : {QStringList(), QStringList{"--kernel", "talkative"}})
             QVERIFY(exportTo("vulkan", path, options).err.contains("printf"));
     }

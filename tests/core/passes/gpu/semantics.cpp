@@ -99,7 +99,7 @@ private slots:
             const QString text = textOf({.code = cases(), .kernel = "bytes", .vulkanMinor = minor});
             QCOMPARE(text.contains("OpAtomic"), minor == 1);
             QCOMPARE(text.contains("StorageBuffer8BitAccess"), minor == 2);
-            QVERIFY(minor == 1 || !text.contains("OpCapability Int8"));
+            QVERIFY(!text.contains("OpCapability Int8"));
         }
     }
 
@@ -156,7 +156,8 @@ private slots:
 
     void aLocalArrayMayHoldPointers() {
         const QByteArray module = moduleOf({.code = R"(kernel void k(global int *a, global int *b, int n) {
-            global int *rows[] = {a, b, a + 2};
+            global int *rows[9] = {0};
+            rows[0] = a, rows[1] = b, rows[2] = a + 2;
             rows[n] = b + 1;
             for (int i = 0; i < 3; ++i)
                 *rows[i] += i + 1; })"});
@@ -178,6 +179,7 @@ private slots:
         QTest::addColumn<QByteArray>("body");
         QTest::newRow("whole") << QByteArray(
             "*(global char4 *)o = convert_char4(convert_float4(*(global char4 *)i) / 2).wzyx;");
+        QTest::newRow("constants") << QByteArray("o[0] = 4; o[1] = -1; o[2] = 63; o[3] = -64;");
         QTest::newRow("by lanes") << QByteArray(
             "vstore4(convert_char4(convert_int4(vload4(0, i).wzyx) / 2), 0, o);");
     }
@@ -189,6 +191,45 @@ private slots:
         const Launch launch{.groups = {1, 1, 1},
                             .buffers = {"abcd", bytesOf<std::int8_t>({-128, 126, -3, 9})}};
         QCOMPARE(runOnVulkan(moduleOf(what), "k", launch).value(0), bytesOf<std::int8_t>({4, -1, 63, -64}));
+    }
+
+    void invocationsMeetAtABarrierAfterTurnsOfTheirOwn() {
+        const QByteArray module = moduleOf({.code = R"(kernel void k(global int *o, int n) {
+            local int t[4];
+            int me = get_local_id(0), x = 0, round = 0;
+            for (;;) {
+                if (++x < (me + 1) * (round + 1))
+                    continue;
+                t[me] = x;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                o[me] += t[3 - me];
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (++round >= n)
+                    break;
+            } })"});
+        const Launch launch{
+            .groups = {1, 1, 1}, .buffers = {QByteArray(16, 0)}, .values = {"3"}, .constants = {"0=4"}};
+        QCOMPARE(runOnVulkan(module, "k", launch).value(0), bytesOf<int>({24, 18, 12, 6}));
+    }
+
+    void linearIdsCountRowByRow() {
+        const QByteArray module = moduleOf(
+            {.code = "kernel void k(global int *o) { o[get_global_linear_id()] = get_local_linear_id(); }",
+             .flags = {"-cl-std=CL2.0"}});
+        const Launch launch{.groups = {2, 1, 1}, .buffers = {QByteArray(32, 0)}, .constants = {"0=2", "1=2"}};
+        QCOMPARE(runOnVulkan(module, "k", launch).value(0), bytesOf<int>({0, 1, 0, 1, 2, 3, 2, 3}));
+    }
+
+    void compareAndExchangeReportsOnlyFailure() {
+        const Export what{.code = "kernel void k(global atomic_int *a, global int *e) {"
+                                  "e[2] = atomic_compare_exchange_strong(a, e, 7); e[3] = "
+                                  "atomic_compare_exchange_strong(a, e + 1, 8); }",
+                          .flags = {"-cl-std=CL2.0"}};
+        QCOMPARE(
+            runOnVulkan(moduleOf(what), "k",
+                        {.groups = {1, 1, 1}, .buffers = {bytesOf<int>({5}), bytesOf<int>({5, 5, 9, 9})}}),
+            Buffers({bytesOf<int>({7}), bytesOf<int>({5, 7, 1, 0})}));
+        QCOMPARE(textOf(what).count("OpBranchConditional"), 2);
     }
 
     void compareAndSwapAndWideAtomicsCount() {
@@ -225,6 +266,8 @@ private slots:
             R"(OpMemoryBarrier %uint_1 %uint_328\s+\S+ = OpAtomicIAdd %uint \S+ %uint_1 %uint_328)",
             "NonWritable");
         row("volatile", "while (!*(volatile global int *)a) {}", "%k_a Coherent.*Volatile", "Aliased");
+        row("volatile beside a byte", "*(global char *)a = ((volatile global int *)a)[1];",
+            R"(OpLoad %uint \S+ Volatile)", "uchar");
         row("one buffer twice", "a[0] = b[0] + c[0];", "%k_b Aliased", "%k_c Aliased");
         row("written under another name", "a[0] = b[0];", "%k_b Aliased", "NonWritable");
         row("only read", "if (a[0] + b[0]) c[0] = 1;", "%k_a NonWritable", "Aliased");

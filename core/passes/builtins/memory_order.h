@@ -1,0 +1,31 @@
+/// Decodes the arguments of OpenCL C's types `memory_order` and `memory_scope`.
+#pragma once
+
+#include <llvm/IR/Constants.h>
+#include <llvm/Support/AtomicOrdering.h>
+#include <spirv/unified1/spirv.hpp11>
+
+namespace irscope {
+
+/// Returns the strongest order if the argument is absent or not constant.
+[[nodiscard]] inline llvm::AtomicOrdering memoryOrderAt(llvm::ArrayRef<llvm::Value *> arguments,
+                                                        size_t position) {
+    using enum llvm::AtomicOrdering;
+    constexpr llvm::AtomicOrdering known[] = {Monotonic, Acquire, Acquire, Release, AcquireRelease};
+    const auto *number =
+        position < arguments.size() ? llvm::dyn_cast<llvm::ConstantInt>(arguments[position]) : nullptr;
+    return number && !number->uge(std::size(known)) ? known[number->getZExtValue()] : SequentiallyConsistent;
+}
+
+/// Returns `otherwise` if the argument is absent, and the widest scope if it is not constant.
+[[nodiscard]] inline spv::Scope memoryScopeAt(llvm::ArrayRef<llvm::Value *> arguments, size_t position,
+                                              spv::Scope otherwise) {
+    using enum spv::Scope;
+    constexpr spv::Scope known[] = {Invocation, Workgroup, Device, CrossDevice, Subgroup};
+    if (position >= arguments.size())
+        return otherwise;
+    const auto *number = llvm::dyn_cast<llvm::ConstantInt>(arguments[position]);
+    return number && !number->uge(std::size(known)) ? known[number->getZExtValue()] : CrossDevice;
+}
+
+} // namespace irscope
