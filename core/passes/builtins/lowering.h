@@ -35,6 +35,9 @@ void makeMathsPrecise(llvm::Module &module, const Remarks &remarks);
 /// Whatever libclc computes. A builtin on `half` is computed in `float`.
 [[nodiscard]] Lowering lowerWithLibclc(const BuiltinSignature &builtin, llvm::Type *result, Libclc &library);
 
+/// `vloadN`, `vstoreN` and their forms for `half`.
+[[nodiscard]] Lowering lowerVectorAccess(llvm::StringRef name, const llvm::FunctionType &type);
+
 /// Vector loads and stores, and asynchronous copies.
 [[nodiscard]] Lowering lowerTransfer(const BuiltinSignature &builtin, const llvm::FunctionType &type,
                                      Libclc &library);

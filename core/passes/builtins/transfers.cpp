@@ -43,24 +43,6 @@ struct VectorAccess {
     }
 };
 
-Lowering lowerVectorAccess(StringRef name, const FunctionType &type) {
-    const RoundingMode mode = consumeRoundingMode(name).value_or(RoundingMode::NearestTiesToEven);
-    name = name.rtrim("0123456789");
-    const bool convertsHalf = name.consume_back("_half");
-    const bool isAligned = convertsHalf && name.consume_back("a");
-    const bool stores = name == "vstore";
-    Type *value = stores ? type.getParamType(0) : type.getReturnType();
-    const ArrayRef<Type *> address = type.params().drop_front(stores ? 1 : 0);
-    const bool fits = !convertsHalf ? isa<FixedVectorType>(value)
-                                    : value->getScalarType()->isFloatTy() ||
-                                          (stores && value->getScalarType()->isDoubleTy());
-    if ((!stores && name != "vload") || !fits || address.size() != 2 || !address[0]->isIntegerTy() ||
-        !address[1]->isPointerTy() || stores != type.getReturnType()->isVoidTy())
-        return {};
-    return VectorAccess{value, isAligned && lanesOf(value) == 3 ? 4 : lanesOf(value), stores, convertsHalf,
-                        mode};
-}
-
 /// libclc shares the copy among the workgroup's invocations and does it at once, so events carry nothing.
 Lowering lowerCopy(const BuiltinSignature &builtin, const FunctionType &type, bool isStrided,
                    Libclc &library) {
@@ -90,6 +72,24 @@ Lowering lowerCopy(const BuiltinSignature &builtin, const FunctionType &type, bo
 }
 
 } // namespace
+
+Lowering lowerVectorAccess(StringRef name, const FunctionType &type) {
+    const RoundingMode mode = consumeRoundingMode(name).value_or(RoundingMode::NearestTiesToEven);
+    name = name.rtrim("0123456789");
+    const bool convertsHalf = name.consume_back("_half");
+    const bool isAligned = convertsHalf && name.consume_back("a");
+    const bool stores = name == "vstore";
+    Type *value = stores ? type.getParamType(0) : type.getReturnType();
+    const ArrayRef<Type *> address = type.params().drop_front(stores ? 1 : 0);
+    const bool fits = !convertsHalf ? isa<FixedVectorType>(value)
+                                    : value->getScalarType()->isFloatTy() ||
+                                          (stores && value->getScalarType()->isDoubleTy());
+    if ((!stores && name != "vload") || !fits || address.size() != 2 || !address[0]->isIntegerTy() ||
+        !address[1]->isPointerTy() || stores != type.getReturnType()->isVoidTy())
+        return {};
+    return VectorAccess{value, isAligned && lanesOf(value) == 3 ? 4 : lanesOf(value), stores, convertsHalf,
+                        mode};
+}
 
 Lowering lowerTransfer(const BuiltinSignature &builtin, const FunctionType &type, Libclc &library) {
     const StringRef name = builtin.name;

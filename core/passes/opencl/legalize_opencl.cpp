@@ -7,7 +7,6 @@
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/NoFolder.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -51,6 +50,24 @@ Value *offsetDataType(IRBuilder<> &builder, CallInst &call) {
     return builder.CreateAdd(query, builder.getInt32(clSnormInt8));
 }
 
+/// SPIR-V's `ldexp` of a vector takes a vector of exponents.
+Value *splatExponent(IRBuilder<> &builder, CallInst &call, BuiltinSignature builtin) {
+    const unsigned lanes = builtin.parameters.front().lanes;
+    if (builtin.parameters.size() != 2 || builtin.parameters.back().lanes == lanes)
+        return nullptr;
+    builtin.parameters.back().lanes = lanes;
+    return callBuiltin(builder, builtin.mangled(), call.getType(),
+                       {call.getArgOperand(0), builder.CreateVectorSplat(lanes, call.getArgOperand(1))});
+}
+
+/// The back end would pass a variable's address with the variable's type, and not that of an element.
+Value *accessVariableByLanes(IRBuilder<> &builder, CallInst &call, StringRef name) {
+    const Lowering lowering = isa<GlobalVariable, AllocaInst>(call.getArgOperand(call.arg_size() - 1))
+                                  ? lowerVectorAccess(name, *call.getFunctionType())
+                                  : nullptr;
+    return lowering ? lowering(builder, SmallVector<Value *>(call.args())) : nullptr;
+}
+
 Value *lowerBuiltin(IRBuilder<> &builder, CallInst &call, const BuiltinSignature &builtin) {
     if (builtin.name == "any" || builtin.name == "all")
         return testSigns(builder, call, builtin);
@@ -58,14 +75,18 @@ Value *lowerBuiltin(IRBuilder<> &builder, CallInst &call, const BuiltinSignature
         return copyWithStride(builder, call);
     if (builtin.name == "get_image_channel_data_type")
         return offsetDataType(builder, call);
+    if (builtin.name == "ldexp")
+        return splatExponent(builder, call, builtin);
+    if (builtin.name.starts_with("vload") || builtin.name.starts_with("vstore"))
+        return accessVariableByLanes(builder, call, builtin.name);
     if (!builtin.name.starts_with("convert_"))
         return lowerSynchronisationForOpenCl(builder, call, builtin);
-    // The back end knows no conversion that keeps the width, and none to `double`.
+    // The back end knows no conversion that keeps the width, and none to `half` or `double`.
     Value *x = call.getArgOperand(0);
     if (x->getType() == call.getType() && call.getType()->isFPOrFPVectorTy())
         return x;
     if (!(x->getType()->isIntOrIntVectorTy() && call.getType()->isIntOrIntVectorTy()) &&
-        !call.getType()->getScalarType()->isDoubleTy())
+        (call.getType()->isIntOrIntVectorTy() || call.getType()->getScalarType()->isFloatTy()))
         return nullptr;
     const Lowering lowering = lowerConversion(builtin, call.getType());
     return lowering ? lowering(builder, {x}) : nullptr;
@@ -92,23 +113,6 @@ bool simplifyNullPointers(Function &function) {
                 operand = Constant::getNullValue(cast->getType());
                 changed = true;
             }
-    return changed;
-}
-
-/// SPIR-V wants a pointer to the format's first character, and the back end would give one to the array.
-bool pointIntoFormats(Function &function) {
-    bool changed = false;
-    for (Instruction &instruction : instructions(function)) {
-        auto *call = dyn_cast<CallInst>(&instruction);
-        auto *format = call && !call->arg_empty() && call->getCalledOperand()->getName() == "printf"
-                           ? dyn_cast<GlobalVariable>(call->getArgOperand(0))
-                           : nullptr;
-        if (!format || !format->getValueType()->isArrayTy())
-            continue;
-        IRBuilder<NoFolder> builder(call);
-        call->setArgOperand(0, builder.CreatePtrAdd(format, builder.getInt32(0), "format"));
-        changed = true;
-    }
     return changed;
 }
 
@@ -161,7 +165,6 @@ PreservedAnalyses LegalizeOpenClPass::run(Module &module, ModuleAnalysisManager 
             return value;
         });
         changed |= simplifyNullPointers(function);
-        changed |= pointIntoFormats(function);
         if (replaceAll(function, spellAtomic)) {
             foldPairs(function);
             changed = true;

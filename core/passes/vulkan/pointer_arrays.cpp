@@ -13,14 +13,33 @@ namespace {
 
 constexpr uint64_t maxElements = 32;
 
-/// Returns true if the instruction sets the whole array to null, as an initialiser does.
-bool clears(const Instruction &instruction, const Instruction &address) {
-    const auto *fill = dyn_cast<MemSetInst>(&instruction);
+/// Returns the constant that the instruction sets the whole array to, as an initialiser does, or null.
+Constant *initialiserOf(const Instruction &instruction, const Instruction &address) {
+    const auto *fill = dyn_cast<MemIntrinsic>(&instruction);
     const auto *array = dyn_cast<AllocaInst>(&address);
-    return fill && array && !fill->isVolatile() &&
-           PatternMatch::match(fill->getValue(), PatternMatch::m_Zero()) &&
-           PatternMatch::match(fill->getLength(), PatternMatch::m_SpecificInt(
-                                                      *array->getAllocationSize(array->getDataLayout())));
+    if (!fill || !array || fill->isVolatile() || fill->getRawDest() != array ||
+        fill->getLengthInBytes().value_or(APInt()).getLimitedValue() !=
+            array->getAllocationSize(array->getDataLayout())->getFixedValue())
+        return nullptr;
+    if (const auto *set = dyn_cast<MemSetInst>(fill))
+        return PatternMatch::match(set->getValue(), PatternMatch::m_Zero())
+                   ? Constant::getNullValue(array->getAllocatedType())
+                   : nullptr;
+    auto *table = dyn_cast<GlobalVariable>(cast<MemTransferInst>(fill)->getSource());
+    if (!table || !table->isConstant() || !table->hasDefinitiveInitializer())
+        return nullptr;
+    const auto *type = dyn_cast<ArrayType>(table->getValueType());
+    return type && type->getElementType()->isPointerTy() &&
+                   type->getNumElements() == array->getAllocatedType()->getArrayNumElements()
+               ? table->getInitializer()
+               : nullptr;
+}
+
+/// Gives a pointer of a table the address space that map-resources has given the array.
+Constant *asElement(Constant *pointer, Type *element) {
+    pointer = pointer->stripPointerCasts();
+    return pointer->isNullValue() ? Constant::getNullValue(element)
+                                  : ConstantExpr::getPointerBitCastOrAddrSpaceCast(pointer, element);
 }
 
 /// Collects all users of the address, each before its own users. Returns false if the address escapes, or is
@@ -32,7 +51,7 @@ bool collectUsers(Instruction &address, Type *&element, SmallVectorImpl<Instruct
         if (isa<GetElementPtrInst>(user) && user->getType()->isPointerTy()) {
             if (!collectUsers(*user, element, users))
                 return false;
-        } else if (!user->isLifetimeStartOrEnd() && !clears(*user, address)) {
+        } else if (!user->isLifetimeStartOrEnd() && !initialiserOf(*user, address)) {
             if (!isa<LoadInst>(user) && !(isa<StoreInst>(user) && use.getOperandNo() == 1))
                 return false;
             element = element ? element : user->getAccessType();
@@ -60,9 +79,9 @@ void split(AllocaInst &array, Type *element, ArrayRef<Instruction *> users) {
                 builder.CreateAdd(offsets.at(user->getOperand(0)), emitGEPOffset(&builder, layout, user));
             offsets[user] = offset;
         }
-        if (isa<MemSetInst>(user))
-            for (Value *slot : slots)
-                builder.CreateStore(Constant::getNullValue(element), slot);
+        if (const Constant *initialiser = initialiserOf(*user, array))
+            for (const auto [index, slot] : enumerate(slots))
+                builder.CreateStore(asElement(initialiser->getAggregateElement(index), element), slot);
         if (!isa<LoadInst, StoreInst>(user))
             continue;
         Value *offset = offsets.at(getLoadStorePointerOperand(user));

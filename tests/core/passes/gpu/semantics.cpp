@@ -166,6 +166,14 @@ private slots:
                  Buffers({bytesOf<int>({0, 0, 3}), bytesOf<int>({2, 1, 0})}));
     }
 
+    void aLocalArrayMayPointToTables() {
+        const QByteArray module = moduleOf({.code = "constant int a[] = {1, 2}, b[] = {3, 4};"
+                                                    "kernel void k(global int *o, int n) { constant int "
+                                                    "*tables[] = {a, b}; *o = tables[n][n]; }"});
+        QCOMPARE(runOnVulkan(module, "k", {.buffers = {bytesOf<int>({0})}, .values = {"1"}}).value(0),
+                 bytesOf<int>({4}));
+    }
+
     void anArgumentMayBeALongVector() {
         const QByteArray module = moduleOf(
             {.code = "kernel void k(global int *o, int a, int2 b, int8 c) { *o = a + b.y * c.s6; }"});
