@@ -1,6 +1,6 @@
 add_library(allocations_fixture STATIC passes/allocations/fixture.cpp)
 target_link_libraries(allocations_fixture PUBLIC irscope_support)
-add_library(gpu_fixture STATIC passes/gpu/fixture.cpp)
+add_library(gpu_fixture STATIC passes/gpu/fixture.cpp passes/gpu/numbers.cpp)
 target_link_libraries(gpu_fixture PUBLIC irscope_support irscope_worker_spirv LLVM)
 
 irscope_test(analysis/buffers.cpp USES irscope_workspace)
@@ -21,10 +21,10 @@ irscope_test(passes/allocations/raising.cpp USES allocations_fixture irscope_pip
 irscope_test(passes/allocations/running.cpp USES allocations_fixture)
 irscope_test(passes/block_layout.cpp)
 irscope_test(passes/direct_resource_access.cpp)
-irscope_test(passes/gpu/builtins.cpp passes/gpu/declared_builtins.cpp passes/gpu/numbers.cpp passes/gpu/piglit.cpp
-  USES gpu_fixture)
+irscope_test(passes/gpu/builtins.cpp passes/gpu/declared_builtins.cpp USES gpu_fixture)
 irscope_test(passes/gpu/kernels.cpp USES gpu_fixture)
 irscope_test(passes/gpu/opencl.cpp USES gpu_fixture)
+irscope_test(passes/gpu/piglit.cpp passes/gpu/piglit_files.cpp USES gpu_fixture)
 irscope_test(passes/gpu/semantics.cpp USES gpu_fixture)
 irscope_test(passes/gpu/wrapped.cpp USES gpu_fixture)
 irscope_test(passes/legalize_vectors.cpp)

@@ -1,10 +1,9 @@
-/// Tests OpenCL's builtins under Vulkan: that every overload exports, that values keep OpenCL's error bounds
-/// and special values, and piglit's program tests. The oracles are the host's libm in long double, and
-/// piglit. Each long list runs a seeded sample, or all of it with IRSCOPE_TEST_EVERYTHING=1.
+/// Tests OpenCL's builtins: that every overload exports, and that under Vulkan values keep OpenCL's error
+/// bounds and special values. The oracle is the host's libm in long double. Each long list runs a seeded
+/// sample, or all of it with IRSCOPE_TEST_EVERYTHING=1.
 #include "declared_builtins.h"
 #include "fixture.h"
 #include "numbers.h"
-#include "piglit.h"
 #include "support/cli.h"
 
 #include <QTest>
@@ -214,14 +213,8 @@ class Builtins : public QObject {
     Q_OBJECT
 
     QMap<QString, QByteArray> declared_;
-    QMap<QString, int> piglitCounts_;
 
 private slots:
-    void cleanupTestCase() {
-        for (const auto &[what, count] : piglitCounts_.asKeyValueRange())
-            qInfo("piglit: %d %s", count, qPrintable(what));
-    }
-
     void everyOverloadExports_data() {
         declared_ = kernelsCallingEveryBuiltin();
         QVERIFY(declared_.size() > 200);
@@ -479,36 +472,6 @@ private slots:
                          outcome.err);
             }
         }
-    }
-
-    void piglit_data() {
-        if (piglitFolder().isEmpty())
-            QSKIP("piglit is not installed; packaging/test-piglit fetches it");
-        addRows(piglitFiles(), 12);
-    }
-
-    void piglit() {
-        QFETCH(QString, row);
-        const PiglitResult result = runPiglitFile(row);
-        QVERIFY2(result.status != PiglitResult::Crashed, qPrintable(result.message));
-        // These two store a volatile vector that is longer than Vulkan's.
-        const bool mayBeRefused = row.endsWith("/calls-large-struct.cl") || row.endsWith("/realign-stack.cl");
-        QVERIFY2(result.status != PiglitResult::Refused || mayBeRefused, qPrintable(result.message));
-        if (result.status != PiglitResult::Exported) {
-            ++piglitCounts_[result.status == PiglitResult::Refused ? "files refused"
-                                                                   : "files that clang rejects"];
-            qInfo("%s", qPrintable(result.message.section('\n', 0, 1)));
-            return;
-        }
-        ++piglitCounts_["files exported"];
-        piglitCounts_["tests passed"] += result.passed;
-        piglitCounts_["tests not run"] += int(result.notRun.size());
-        QStringList wrong;
-        for (const auto &[test, value] : result.wrong.asKeyValueRange())
-            wrong << test + ": " + value;
-        piglitCounts_["tests failed"] += int(wrong.size());
-        QVERIFY2(wrong.isEmpty(),
-                 qPrintable(QString::number(wrong.size()) + " wrong: " + wrong.mid(0, 6).join("; ")));
     }
 };
 
