@@ -117,7 +117,8 @@ private slots:
 
     void theBackEndMakesWhatLlcMakesOfTheLoweredModule() {
         const QStringList arguments = {caseFile("kernels.cl"), "--target", "opencl"};
-        const Outcome llc = run(llvmTool("llc"), {"-O2", "-filetype=obj"}, exported(arguments, "bc"));
+        const Outcome llc =
+            run(llvmTool("llc"), {"-O2", "-disable-lsr", "-filetype=obj"}, exported(arguments, "bc"));
         QCOMPARE(llc.status, 0);
         COMPARE_MODULES(exported(arguments), llc.out);
     }

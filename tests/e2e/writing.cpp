@@ -169,7 +169,7 @@ private slots:
 
     void aPipeOrStandardOutputIsWrittenInPlace() {
         const QString folder = newFolder();
-        QVERIFY(shell(folder, "irscope-cli graph a.ll -o >(cat)").out.startsWith("digraph"));
+        QVERIFY(shell(folder, "irscope-cli graph a.ll -o >(cat); wait $!").out.startsWith("digraph"));
         QCOMPARE(shell(folder, "echo old > log && irscope-cli graph a.ll -o /dev/stdout >> log").status, 0);
         QVERIFY(readFile(folder + "/log").startsWith("old\ndigraph"));
     }

@@ -84,6 +84,13 @@ void ResourceWarnings::examine(StepIndex step) {
         const bool hasBinding = node.after && node.after->isBound();
         if (!hadBinding || hasBinding || node.change == ResourceChange::Split)
             continue;
+        // Two kernels' arguments at one binding may have become one resource.
+        if (!node.after && std::ranges::any_of(graph.edges, [&](const ResourceEdge &edge) {
+                const std::optional<Resource> &other = graph.nodes[edge.to].after;
+                return edge.changeKind == ChangeKind::Added && graph.nodes[edge.to].before && other &&
+                       other->set == node.before->set && other->binding == node.before->binding;
+            }))
+            continue;
         const std::string message = node.after ? node.name + " loses " + bindingOf(*node.before)
                                                : node.name + " is removed from " + bindingOf(*node.before);
         found_.push_back(

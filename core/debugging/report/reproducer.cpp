@@ -237,8 +237,8 @@ private:
     [[nodiscard]] Reproducer llcForSpirv(const ModuleFile &input) const {
         Reproducer reproducer{BackEnd, "llc", {}, input, "out.spvasm"};
         Words &llc = reproducer.commands.emplace_back(withPlugins("llc"));
-        append(llc, {"-O" + std::to_string(settings_.llcLevel()), "-filetype=obj", input.name.toStdString(),
-                     "-o", "out.spv"});
+        append(llc, {"-O" + std::to_string(settings_.llcLevel()), "-disable-lsr", "-filetype=obj",
+                     input.name.toStdString(), "-o", "out.spv"});
         reproducer.commands.push_back({"spirv-dis", "out.spv", "-o", "out.spvasm"});
         if (signature_.kind == FailureSignature::Kind::Invalid)
             reproducer.commands.push_back({"spirv-val", "--target-env", "spv1.6", "out.spv"});

@@ -7,6 +7,7 @@
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -147,12 +148,29 @@ void foldPairs(Function &function) {
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
 }
 
+/// Every OpenCL environment that takes SPIR-V takes version 1.0. Subgroups need a later one.
+bool chooseVersion(Module &module) {
+    Triple triple = module.getTargetTriple();
+    if (!triple.isSPIRV() || triple.isSPIRVLogical() || triple.getSubArch() != Triple::NoSubArch)
+        return false;
+    static const Regex nonUniform("GroupNonUniform|sub_group_(non_uniform|ballot|inverse|shuffle|elect|"
+                                  "clustered|broadcast_first|rotate|[a-z]+_mask)");
+    unsigned minor = 0;
+    for (const Function &function : module)
+        minor = std::max(minor, function.isDeclaration() && nonUniform.match(function.getName()) ? 3U
+                                : function.hasMetadata("intel_reqd_sub_group_size")              ? 1U
+                                                                                                 : 0U);
+    triple.setArchName((triple.getArchName() + "v1." + Twine(minor)).str());
+    module.setTargetTriple(triple);
+    return true;
+}
+
 } // namespace
 
 PreservedAnalyses LegalizeOpenClPass::run(Module &module, ModuleAnalysisManager &) {
     const Remarks remarks(pipelineName);
     SmallPtrSet<Function *, 8> replaced;
-    bool changed = false;
+    bool changed = chooseVersion(module);
     for (Function &function : module) {
         changed |= replaceAll(function, [&](IRBuilder<> &builder, Instruction &instruction) -> Value * {
             auto *call = dyn_cast<CallInst>(&instruction);

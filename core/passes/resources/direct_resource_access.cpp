@@ -6,7 +6,6 @@
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -27,21 +26,23 @@ void fetchDirectly(Argument &parameter, const PointerInfo &info) {
 /// Gives one name to the fetches of a binding that meet in a kernel. A helper has taken the name from one of
 /// its kernels, and later passes tell resources apart by name.
 void shareNames(Module &module) {
-    constexpr unsigned nameOperand = 4;
-    EquivalenceClasses<CallInst *> same;
+    EquivalenceClasses<CallInst *> names;
     std::vector<CallInst *> all;
     for (Function &kernel : make_filter_range(module, isEntryPoint)) {
-        FetchCache fetches;
+        std::vector<CallInst *> bindings;
         for (Function *function : callOrder({&kernel}).calleesFirst)
-            for (Instruction &instruction : instructions(*function))
-                if (isa<IntrinsicInst>(instruction) && isResourceFetch(instruction) &&
-                    all_of(instruction.operand_values(), IsaPred<Constant>)) {
-                    CallInst *fetch = all.emplace_back(cast<CallInst>(&instruction));
-                    same.unionSets(cast<CallInst>(fetches.of(*fetch)), fetch);
-                }
+            for (Instruction &instruction : instructions(*function)) {
+                if (!isSameBinding(instruction, instruction))
+                    continue;
+                CallInst *fetch = all.emplace_back(cast<CallInst>(&instruction));
+                const auto same =
+                    find_if(bindings, [&](CallInst *each) { return isSameBinding(*each, *fetch); });
+                CallInst *first = same == bindings.end() ? bindings.emplace_back(fetch) : *same;
+                names.unionSets(first, fetch);
+            }
     }
     for (CallInst *fetch : all)
-        fetch->setArgOperand(nameOperand, same.getLeaderValue(fetch)->getArgOperand(nameOperand));
+        fetch->setArgOperand(fetchNameOperand, names.getLeaderValue(fetch)->getArgOperand(fetchNameOperand));
 }
 
 } // namespace

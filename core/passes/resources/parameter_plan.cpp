@@ -37,7 +37,9 @@ const char *obstacleIn(const Function &function, bool wholeProgram) {
     return nullptr;
 }
 
-bool isSameAccess(const PointerInfo &a, const PointerInfo &b) {
+bool isSameAccess(const PointerInfo &a, PointerInfo b) {
+    if (a.root && b.root && isSameBinding(*a.root, *b.root))
+        b.root = a.root;
     return a.isSameObject(b) && a.offset == b.offset;
 }
 

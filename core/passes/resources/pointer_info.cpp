@@ -97,11 +97,7 @@ Constant *indexConstant(LLVMContext &context, int64_t value) {
 } // namespace
 
 Value *FetchCache::of(CallInst &fetch) {
-    ResourceIdentity identity = resourceOf(fetch)->identity;
-    // The name does not count: two kernels' arguments at one binding are one resource.
-    if (!identity.origin)
-        identity.operands.pop_back();
-    return first_.try_emplace({std::move(identity), fetch.getType()}, &fetch).first->second;
+    return first_.try_emplace({resourceOf(fetch)->identity, fetch.getType()}, &fetch).first->second;
 }
 
 PointerAnalysis::PointerAnalysis(Function &function, FetchCache &fetches)

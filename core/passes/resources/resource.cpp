@@ -4,7 +4,7 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
 
 using namespace llvm;
@@ -99,7 +99,7 @@ std::optional<IrResource> resourceOf(const Value &value) {
         return resource;
     }
     if (callee.isIntrinsic()) {
-        resource.name = textOf(*call.getArgOperand(4));
+        resource.name = textOf(*call.getArgOperand(fetchNameOperand));
         resource.kind = kindOfHandle(*call.getType()).value_or(Kind::StorageBuffer);
     } else {
         resource.identity.origin = &callee;
@@ -124,6 +124,17 @@ bool isResourceFetch(const Value &value) {
         return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
     return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.") ||
            isConstantSampler(value);
+}
+
+bool isSameBinding(const Value &a, const Value &b) {
+    const auto *first = dyn_cast<IntrinsicInst>(&a);
+    const auto *second = dyn_cast<IntrinsicInst>(&b);
+    return first && second && isResourceFetch(a) &&
+           first->getCalledFunction() == second->getCalledFunction() &&
+           all_of(seq(fetchNameOperand), [&](unsigned index) {
+               return isa<Constant>(first->getArgOperand(index)) &&
+                      first->getArgOperand(index) == second->getArgOperand(index);
+           });
 }
 
 bool isConstantSampler(const Value &value) {

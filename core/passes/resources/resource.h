@@ -50,6 +50,13 @@ struct IrResource {
 /// and for a constant sampler.
 [[nodiscard]] bool isResourceFetch(const llvm::Value &value);
 
+/// Returns true for two fetches of a binding that differ at most in their names, as two kernels' arguments
+/// do.
+[[nodiscard]] bool isSameBinding(const llvm::Value &a, const llvm::Value &b);
+
+/// The position of the name among the operands of `llvm.spv.resource.handlefrombinding`.
+constexpr unsigned fetchNameOperand = 4;
+
 /// Returns true for the call that clang writes for a constant `sampler_t`.
 [[nodiscard]] bool isConstantSampler(const llvm::Value &value);
 

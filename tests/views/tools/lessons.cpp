@@ -377,7 +377,7 @@ private slots:
         LACKS(student.after(), "@brighten(");
         HAS(student.after(), "fmul");
         student.nextNote();
-        HAS(student.after(), "GlobalInvocationId");
+        HAS(student.after(), "%gl_GlobalInvocationID");
         QCOMPARE(student.after().count("OpAccessChain %_ptr_StorageBuffer"),
                  student.after().count("OpAccessChain"));
         QCOMPARE(student.after().count("OpFMul"), 1);

@@ -191,7 +191,8 @@ std::optional<std::string> onlyKernel(const RunRequest &request, const std::vect
 } // namespace
 
 void demoteOtherKernels(llvm::Module &module, const RunRequest &request, Channel &channel) {
-    if (request.exportKernel.empty() || !request.settings.target.isVulkan() || request.exportStep != lastStep)
+    if (request.exportKernel.empty() || !request.settings.target.isVulkan() ||
+        request.exportStep != lastStep || !request.settings.skips.empty() || !request.settings.edits.empty())
         return;
     std::vector<std::string> kernels;
     for (const llvm::Function &function : module)

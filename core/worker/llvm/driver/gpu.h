@@ -13,7 +13,8 @@ namespace irscope {
 class Recorder;
 
 /// Turns the OpenCL kernels that an export does not ask for into plain functions, which map-resources removes
-/// unchecked. They stay if the export names a step, since steps are numbered with every kernel.
+/// unchecked. They stay if the request names a step, a skip or an edit, since steps are counted with every
+/// kernel.
 void demoteOtherKernels(llvm::Module &module, const RunRequest &request, Channel &channel);
 
 /// Returns the index that the run's last step will have. `latest` is the last step of LLVM's passes.

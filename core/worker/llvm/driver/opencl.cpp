@@ -6,26 +6,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/Regex.h>
 
 namespace irscope {
 namespace {
-
-/// Every OpenCL environment that takes SPIR-V takes version 1.0. Subgroups need a later one.
-void chooseVersion(llvm::Module &module) {
-    llvm::Triple triple = module.getTargetTriple();
-    if (!triple.isSPIRV() || triple.isSPIRVLogical() || triple.getSubArch() != llvm::Triple::NoSubArch)
-        return;
-    static const llvm::Regex nonUniform("GroupNonUniform|sub_group_(non_uniform|ballot|inverse|shuffle|elect|"
-                                        "clustered|broadcast_first|rotate|[a-z]+_mask)");
-    unsigned minor = 0;
-    for (const llvm::Function &function : module)
-        minor = std::max(minor, function.isDeclaration() && nonUniform.match(function.getName()) ? 3U
-                                : function.hasMetadata("intel_reqd_sub_group_size")              ? 1U
-                                                                                                 : 0U);
-    triple.setArchName((triple.getArchName() + "v1." + llvm::Twine(minor)).str());
-    module.setTargetTriple(triple);
-}
 
 /// LLVM 22 gives the null event surplus operands where a function uses it more than once.
 spirv::Words withoutSurplusOperands(const spirv::Words &words) {
@@ -63,7 +46,6 @@ spirv::Words generateForOpenCl(llvm::Module &module, const Settings &settings, C
     if (llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup("disable-lsr");
         option && option->getNumOccurrences() == 0)
         option->addOccurrence(0, "disable-lsr", "true");
-    chooseVersion(module);
     spirv::Words words = withoutSurplusOperands(
         spirv::wordsOf(channel.require(generateCode(module, settings, llvm::CodeGenFileType::ObjectFile))));
     if (const std::vector<std::string> names = importedFunctions(words); !names.empty())

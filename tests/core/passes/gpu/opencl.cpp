@@ -287,6 +287,7 @@ private slots:
         const QString path = caseFile("same-binding-two-kernels.cl");
         const QString passes = "--passes=function(sroa),map-resources,direct-resource-access";
         QVERIFY(cli({"remarks", path, passes}).out.contains("@bump now fetches binding 0"));
+        QCOMPARE(cliJson({"graph", path, passes, "--kind=resources"})["warnings"], QJsonArray());
         const Outcome outcome = exportTo("vulkan", path, {passes, "--reflect", scratch("out.json")});
         QVERIFY2(outcome.status == 0, outcome.err);
         QCOMPARE(
