@@ -57,6 +57,21 @@ bool continues(const ResourceWarning &warning, const Collision &collision) {
            warning.binding == collision.binding && warning.names.size() >= collision.names.size();
 }
 
+/// Returns true if another node carries on at a removed node's binding: the SPIR-V variable of the same name,
+/// or another kernel's argument, to which its users now lead.
+bool isReplaced(const ResourceGraph &graph, const ResourceNode &removed) {
+    const auto hasItsBinding = [&](const ResourceNode &node) {
+        return node.before && node.after && node.after->set == removed.before->set &&
+               node.after->binding == removed.before->binding;
+    };
+    return std::ranges::any_of(
+               graph.nodes,
+               [&](const ResourceNode &node) { return hasItsBinding(node) && node.name == removed.name; }) ||
+           std::ranges::any_of(graph.edges, [&](const ResourceEdge &edge) {
+               return edge.changeKind == ChangeKind::Added && hasItsBinding(graph.nodes[edge.to]);
+           });
+}
+
 } // namespace
 
 const char *nameOf(ResourceWarning::Kind kind) {
@@ -84,12 +99,7 @@ void ResourceWarnings::examine(StepIndex step) {
         const bool hasBinding = node.after && node.after->isBound();
         if (!hadBinding || hasBinding || node.change == ResourceChange::Split)
             continue;
-        // Two kernels' arguments at one binding may have become one resource.
-        if (!node.after && std::ranges::any_of(graph.edges, [&](const ResourceEdge &edge) {
-                const std::optional<Resource> &other = graph.nodes[edge.to].after;
-                return edge.changeKind == ChangeKind::Added && graph.nodes[edge.to].before && other &&
-                       other->set == node.before->set && other->binding == node.before->binding;
-            }))
+        if (!node.after && isReplaced(graph, node))
             continue;
         const std::string message = node.after ? node.name + " loses " + bindingOf(*node.before)
                                                : node.name + " is removed from " + bindingOf(*node.before);

@@ -52,7 +52,7 @@ bool collectUsers(Instruction &address, Type *&element, SmallVectorImpl<Instruct
             if (!collectUsers(*user, element, users))
                 return false;
         } else if (!user->isLifetimeStartOrEnd() && !initialiserOf(*user, address)) {
-            if (!isa<LoadInst>(user) && !(isa<StoreInst>(user) && use.getOperandNo() == 1))
+            if (!isa<LoadInst>(user) && (!isa<StoreInst>(user) || use.getOperandNo() != 1))
                 return false;
             element = element ? element : user->getAccessType();
             if (element != user->getAccessType() || !element->isPointerTy() || user->isVolatile())

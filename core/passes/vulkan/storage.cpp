@@ -333,7 +333,7 @@ private:
         }
         // Two lanes in one 16-bit word are moved together, as an integer.
         if (const auto *vector = dyn_cast<FixedVectorType>(type);
-            vector && !(unit_ == 2 && type->isIntOrIntVectorTy(8))) {
+            vector && (unit_ != 2 || !type->isIntOrIntVectorTy(8))) {
             Type *element = vector->getElementType();
             Value *result = PoisonValue::get(type);
             for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {

@@ -36,7 +36,7 @@ Numbers valuesOf(const Scalar &type, int period) {
     Numbers values;
     for (int at = 0; at < valueCount; ++at) {
         const int range = at % 4 == 0 ? widest : at % 4 == 1 ? std::min(widest, 66) : 7;
-        const int exponent = int(random() % (2 * range)) + 1 - range;
+        const int exponent = int(random() % (2UL * range)) + 1 - range;
         Number x =
             std::ldexp(Number(random() | 1ULL << 63), (type.isReal() ? exponent : std::abs(exponent)) - 63);
         // Few significant bits make ties.
@@ -255,7 +255,7 @@ private slots:
                 continue;
             const Number exact = function.exact(a[at], b[at]);
             const Number actual = results[0][at];
-            if (!agrees(type, actual, exact, function.ulps) && !(isSubnormal(type, exact) && actual == 0))
+            if (!agrees(type, actual, exact, function.ulps) && (!isSubnormal(type, exact) || actual != 0))
                 wrong << QString("%1, %2 gives %3, not %4")
                              .arg(textOf(a[at]), textOf(b[at]), textOf(actual), textOf(exact));
         }

@@ -207,7 +207,7 @@ bool testsEverything() {
 QStringList sample(const QStringList &all, int count) {
     QStringList chosen;
     std::sample(all.begin(), all.end(), std::back_inserter(chosen), testsEverything() ? all.size() : count,
-                std::mt19937(1));
+                std::mt19937(all.size()));
     return chosen;
 }
 

@@ -193,6 +193,13 @@ private slots:
         }
     }
 
+    void aHelperThatOutlastsItsKernelLosesNoBinding() {
+        const QJsonValue warnings =
+            cliJson({"graph", caseFile("images.cl"), "--target=vulkan", "--kind=resources",
+                     "--passes=function(sroa),map-resources,direct-resource-access<specialize>"})["warnings"];
+        QCOMPARE(strings(warnings, "message").filter("given."), QStringList());
+    }
+
     void reflectionNamesImagesAndSamplersEvenIfUnused() {
         const QString path = writeScratch("all.cl", R"(
             kernel void k(image2d_t a, int n, sampler_t s, global float4 *b, write_only image3d_t c, sampler_t idle,
