@@ -44,7 +44,6 @@ define i32 @_Z5clampiii(i32 %x, i32 %low, i32 %high) {
   %a = call i32 @llvm.smax.i32(i32 %x, i32 %low)  %v = call i32 @llvm.smin.i32(i32 %a, i32 %high)  ret i32 %v }
 define i32 @spv.sclamp.i32(i32 %x, i32 %low, i32 %high) {
   %v = call i32 @_Z5clampiii(i32 %x, i32 %low, i32 %high)  ret i32 %v }
-define i32 @spv.firstbituhigh.i32(i32 %x) { %n = call i32 @llvm.ctlz.i32(i32 %x, i1 false)  %v = sub i32 31, %n  ret i32 %v }
 define i1 @spv.any.v2i1(<2 x i1> %x) { %v = call i1 @llvm.vector.reduce.or.v2i1(<2 x i1> %x)  ret i1 %v }
 define i1 @spv.all.v2i1(<2 x i1> %x) { %v = call i1 @llvm.vector.reduce.and.v2i1(<2 x i1> %x)  ret i1 %v }
 define i1 @spv.isnan.f32(float %x) { %v = fcmp uno float %x, %x  ret i1 %v }
@@ -71,8 +70,6 @@ define float @spv.nclamp.f32(float %x, float %low, float %high) {
   %v = call float @_Z5clampfff(float %x, float %low, float %high)  ret float %v }
 define float @spv.fdot.v4f32(<4 x float> %a, <4 x float> %b) {
   %v = call float @_Z3dotDv4_fS_(<4 x float> %a, <4 x float> %b)  ret float %v }
-define <4 x float> @spv.normalize.v4f32(<4 x float> %a) {
-  %v = call <4 x float> @_Z9normalizeDv4_f(<4 x float> %a)  ret <4 x float> %v }
 )";
 
 constexpr const char *driver = R"(

@@ -1,4 +1,4 @@
-/// Decodes the arguments of OpenCL C's types `memory_order` and `memory_scope`.
+/// Decodes the arguments of OpenCL C's types `memory_order`, `memory_scope` and `cl_mem_fence_flags`.
 #pragma once
 
 #include <llvm/IR/Constants.h>
@@ -26,6 +26,17 @@ namespace irscope {
         return otherwise;
     const auto *number = llvm::dyn_cast<llvm::ConstantInt>(arguments[position]);
     return number && !number->uge(std::size(known)) ? known[number->getZExtValue()] : CrossDevice;
+}
+
+/// Returns the memory that `CLK_*_MEM_FENCE` flags name, or all if they are not constant. `global` is the
+/// target's bit for global memory.
+[[nodiscard]] inline spv::MemorySemanticsMask fencedMemory(const llvm::Value *flags,
+                                                           spv::MemorySemanticsMask global) {
+    using enum spv::MemorySemanticsMask;
+    const auto *number = llvm::dyn_cast<llvm::ConstantInt>(flags);
+    const uint64_t bits = number ? number->getLimitedValue() : 7;
+    return (bits & 1 ? WorkgroupMemory : MaskNone) | (bits & 2 ? global : MaskNone) |
+           (bits & 4 ? ImageMemory : MaskNone);
 }
 
 } // namespace irscope

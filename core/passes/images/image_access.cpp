@@ -1,6 +1,7 @@
 #include "passes/images/image_access.h"
 
 #include "passes/resources/resource.h"
+#include "passes/types/arithmetic.h"
 #include "passes/vulkan/instructions.h"
 
 #include <llvm/IR/IntrinsicsSPIRV.h>
@@ -59,8 +60,7 @@ private:
     }
     Value *addressesBy(unsigned mode) { return has(sampler::addressMask, mode); }
     Value *choose(Value *condition, Value *yes, Value *no) {
-        const auto *known = dyn_cast<ConstantInt>(condition);
-        return !known ? builder_.CreateSelect(condition, yes, no) : known->isOne() ? yes : no;
+        return selectOrFold(builder_, condition, yes, no);
     }
     Value *coordinate(unsigned axis) { return laneOf(builder_, coordinates_, axis); }
     Value *real(double number) { return ConstantFP::get(builder_.getFloatTy(), number); }

@@ -31,13 +31,8 @@ Value *callInstruction(IRBuilder<> &builder, StringRef instruction, Type *result
     return callBuiltin(builder, name, result, operands);
 }
 
-/// Translates `CLK_*_MEM_FENCE` flags. Unknown ones order all memory.
 Semantics memoryOf(const Value *flags) {
-    using enum spv::MemorySemanticsMask;
-    const auto *number = dyn_cast<ConstantInt>(flags);
-    const uint64_t bits = number ? number->getLimitedValue() : 7;
-    return (bits & 1 ? WorkgroupMemory : MaskNone) | (bits & 2 ? CrossWorkgroupMemory : MaskNone) |
-           (bits & 4 ? ImageMemory : MaskNone);
+    return fencedMemory(flags, Semantics::CrossWorkgroupMemory);
 }
 
 Semantics semanticsOf(AtomicOrdering ordering, Semantics memory) {

@@ -3,6 +3,7 @@
 #include "passes/builtins/lowering.h"
 #include "passes/opencl/atomics.h"
 #include "passes/opencl/calls.h"
+#include "passes/types/arithmetic.h"
 
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/InstIterator.h>
@@ -86,21 +87,11 @@ Value *lowerBuiltin(IRBuilder<> &builder, CallInst &call, const BuiltinSignature
     Value *x = call.getArgOperand(0);
     if (x->getType() == call.getType() && call.getType()->isFPOrFPVectorTy())
         return x;
-    if (!(x->getType()->isIntOrIntVectorTy() && call.getType()->isIntOrIntVectorTy()) &&
-        (call.getType()->isIntOrIntVectorTy() || call.getType()->getScalarType()->isFloatTy()))
+    const Type *to = call.getType()->getScalarType();
+    if (to->isFloatTy() || (to->isIntegerTy() && !x->getType()->isIntOrIntVectorTy()))
         return nullptr;
     const Lowering lowering = lowerConversion(builtin, call.getType());
     return lowering ? lowering(builder, {x}) : nullptr;
-}
-
-/// Before version 1.4, SPIR-V selects vectors only by a vector of conditions.
-Value *selectByLanes(IRBuilder<> &builder, Instruction &instruction) {
-    auto *select = dyn_cast<SelectInst>(&instruction);
-    const auto *type = dyn_cast<FixedVectorType>(instruction.getType());
-    if (!select || !type || select->getCondition()->getType()->isVectorTy())
-        return nullptr;
-    return builder.CreateSelect(builder.CreateVectorSplat(type->getNumElements(), select->getCondition()),
-                                select->getTrueValue(), select->getFalseValue());
 }
 
 /// Clang writes NULL as a cast from the generic address space, which OpenCL 1.2 does not have.

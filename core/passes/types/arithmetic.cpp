@@ -250,6 +250,20 @@ Value *reduceLanes(IRBuilder<> &builder, IntrinsicInst &call, ArrayRef<Value *> 
     return result;
 }
 
+Value *selectOrFold(IRBuilder<> &builder, Value *condition, Value *yes, Value *no) {
+    const auto *known = dyn_cast<ConstantInt>(condition);
+    return !known ? builder.CreateSelect(condition, yes, no) : known->isOne() ? yes : no;
+}
+
+Value *selectByLanes(IRBuilder<> &builder, Instruction &instruction) {
+    auto *select = dyn_cast<SelectInst>(&instruction);
+    const auto *type = dyn_cast<FixedVectorType>(instruction.getType());
+    if (!select || !type || select->getCondition()->getType()->isVectorTy())
+        return nullptr;
+    return builder.CreateSelect(builder.CreateVectorSplat(type->getNumElements(), select->getCondition()),
+                                select->getTrueValue(), select->getFalseValue());
+}
+
 void replaceInstruction(Instruction &old, Value *value) {
     if (!old.getType()->isVoidTy()) {
         if (isa<Instruction>(value) && !value->hasName())

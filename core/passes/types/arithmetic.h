@@ -14,6 +14,14 @@ llvm::Value *expandIntrinsic(llvm::IRBuilder<> &builder, llvm::IntrinsicInst &ca
 llvm::Value *reduceLanes(llvm::IRBuilder<> &builder, llvm::IntrinsicInst &call,
                          llvm::ArrayRef<llvm::Value *> lanes);
 
+/// Builds a `select`, or returns the chosen value if the condition is a constant.
+llvm::Value *selectOrFold(llvm::IRBuilder<> &builder, llvm::Value *condition, llvm::Value *yes,
+                          llvm::Value *no);
+
+/// Rebuilds a `select` of vectors by one condition with a vector of conditions, as SPIR-V before 1.4 needs.
+/// Returns null for any other instruction.
+llvm::Value *selectByLanes(llvm::IRBuilder<> &builder, llvm::Instruction &instruction);
+
 /// Moves the instruction's uses and name to `value`, and erases the instruction.
 void replaceInstruction(llvm::Instruction &old, llvm::Value *value);
 

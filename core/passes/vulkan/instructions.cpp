@@ -1,5 +1,7 @@
 #include "passes/vulkan/instructions.h"
 
+#include "passes/builtins/memory_order.h"
+
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -13,10 +15,7 @@ constexpr const char *literalsAttribute = "spirv.literals";
 /// Returns the memory semantics for OpenCL's fence flags, or 0 if they name no memory.
 unsigned semanticsOf(const Value *flags) {
     using enum spv::MemorySemanticsMask;
-    const auto *constant = dyn_cast<ConstantInt>(flags);
-    const uint64_t bits = constant ? constant->getZExtValue() : 7;
-    const auto classes = (bits & 1 ? WorkgroupMemory : MaskNone) | (bits & 2 ? UniformMemory : MaskNone) |
-                         (bits & 4 ? ImageMemory : MaskNone);
+    const auto classes = fencedMemory(flags, UniformMemory);
     return classes == MaskNone ? 0 : unsigned(classes | AcquireRelease);
 }
 

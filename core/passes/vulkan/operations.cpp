@@ -204,12 +204,8 @@ Value *rewriteOperation(IRBuilder<> &builder, Instruction &instruction) {
         Value *y = instruction.getOperand(1);
         return builder.CreateSub(x, builder.CreateMul(builder.CreateSDiv(x, y), y));
     }
-    // One condition for a whole vector needs SPIR-V 1.4, which Vulkan 1.1 lacks.
-    if (const auto *vector = dyn_cast<VectorType>(instruction.getType());
-        vector && isa<SelectInst>(instruction) && !instruction.getOperand(0)->getType()->isVectorTy())
-        return builder.CreateSelect(
-            builder.CreateVectorSplat(vector->getElementCount(), instruction.getOperand(0)),
-            instruction.getOperand(1), instruction.getOperand(2));
+    if (isa<SelectInst>(instruction))
+        return selectByLanes(builder, instruction);
     return isa<BinaryOperator, ICmpInst, CastInst>(instruction) ? rewriteBoolean(builder, instruction)
                                                                 : nullptr;
 }

@@ -1,4 +1,5 @@
 /// Replaces a small local array of pointers by one variable for each element, which can live in registers.
+#include "passes/types/arithmetic.h"
 #include "passes/vulkan/legalize_vulkan.h"
 
 #include <llvm/Analysis/Utils/Local.h>
@@ -89,17 +90,11 @@ void split(AllocaInst &array, Type *element, ArrayRef<Instruction *> users) {
         for (const auto [index, slot] : enumerate(slots)) {
             Value *isChosen =
                 builder.CreateICmpEQ(offset, ConstantInt::get(offset->getType(), index * stride));
-            const auto choose = [&](Value *chosen, Value *other) {
-                const auto *known = dyn_cast<ConstantInt>(isChosen);
-                return !known           ? builder.CreateSelect(isChosen, chosen, other)
-                       : known->isOne() ? chosen
-                                        : other;
-            };
             Value *held = builder.CreateLoad(element, slot);
             if (isa<StoreInst>(user))
-                builder.CreateStore(choose(user->getOperand(0), held), slot);
+                builder.CreateStore(selectOrFold(builder, isChosen, user->getOperand(0), held), slot);
             else
-                loaded = loaded ? choose(held, loaded) : held;
+                loaded = loaded ? selectOrFold(builder, isChosen, held, loaded) : held;
         }
         if (loaded)
             user->replaceAllUsesWith(loaded);

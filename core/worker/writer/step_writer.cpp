@@ -11,11 +11,6 @@ bool StepWriter::countAndCheckSkip(NodeId node, std::string_view unit) {
     return isSkipped;
 }
 
-bool StepWriter::willSkip(NodeId node) const {
-    return std::ranges::any_of(
-        skips_, [&](const StepKey &skip) { return skip.node == node && skip.occurrence == 0; });
-}
-
 void StepWriter::begin(StepStart start) {
     tables_.sink().send(std::move(start));
     tables_.sink().flush();

@@ -22,8 +22,6 @@ public:
     void setSkips(std::vector<StepKey> skips) { skips_ = std::move(skips); }
     /// Counts one execution of a node's pass on a unit. Returns true if the user skips that execution.
     [[nodiscard]] bool countAndCheckSkip(NodeId node, std::string_view unit);
-    /// Returns true if the user skips the node's next execution on some unit.
-    [[nodiscard]] bool willSkip(NodeId node) const;
 
     /// Sends and flushes the start of a step, so that a crash can be attributed to it.
     void begin(StepStart start);

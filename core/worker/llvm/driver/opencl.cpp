@@ -12,10 +12,9 @@ namespace {
 
 /// LLVM 22 gives the null event surplus operands where a function uses it more than once.
 spirv::Words withoutSurplusOperands(const spirv::Words &words) {
-    constexpr std::size_t headerSize = 5;
     constexpr std::uint32_t null = std::uint32_t(spv::Op::OpConstantNull);
     const llvm::ArrayRef all(words);
-    spirv::Words kept = all.take_front(headerSize).vec();
+    spirv::Words kept = all.take_front(spirv::headerWords).vec();
     for (llvm::ArrayRef rest = all.drop_front(kept.size()); !rest.empty();) {
         const llvm::ArrayRef instruction = rest.take_front(std::max(1U, rest.front() >> spv::WordCountShift));
         if (instruction.size() > 3 && (instruction[0] & spv::OpCodeMask) == null)

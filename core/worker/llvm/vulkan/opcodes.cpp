@@ -82,10 +82,9 @@ constexpr Row<spv::Op> atomics[] = {
     {AtomicRMWInst::Min, OpAtomicSMin},      {AtomicRMWInst::Max, OpAtomicSMax},
     {AtomicRMWInst::UMin, OpAtomicUMin},     {AtomicRMWInst::UMax, OpAtomicUMax}};
 
-constexpr Row<spv::Op> coreIntrinsics[] = {
-    {Intrinsic::ctpop, OpBitCount},  {Intrinsic::bitreverse, OpBitReverse}, {Intrinsic::spv_isnan, OpIsNan},
-    {Intrinsic::spv_isinf, OpIsInf}, {Intrinsic::spv_fdot, OpDot},          {Intrinsic::spv_any, OpAny},
-    {Intrinsic::spv_all, OpAll}};
+constexpr Row<spv::Op> coreIntrinsics[] = {{Intrinsic::ctpop, OpBitCount},  {Intrinsic::spv_isnan, OpIsNan},
+                                           {Intrinsic::spv_isinf, OpIsInf}, {Intrinsic::spv_fdot, OpDot},
+                                           {Intrinsic::spv_any, OpAny},     {Intrinsic::spv_all, OpAll}};
 
 constexpr Row<GLSLstd450> glslIntrinsics[] = {{Intrinsic::sin, GLSLstd450Sin},
                                               {Intrinsic::cos, GLSLstd450Cos},

@@ -13,17 +13,12 @@ namespace irscope::test {
 namespace {
 
 QString drivers() {
-    return qEnvironmentVariable("XDG_CACHE_HOME", QDir::homePath() + "/.cache") + "/irscope/test-drivers";
+    return cached("test-drivers");
 }
 
 QString newerDriver() {
     const QFileInfoList found = QDir(drivers() + "/share/vulkan/icd.d").entryInfoList({"lvp_icd*.json"});
     return found.isEmpty() ? QString() : found.front().filePath();
-}
-
-template <typename Word>
-QByteArray bytesOf(const std::vector<Word> &words) {
-    return {reinterpret_cast<const char *>(words.data()), qsizetype(words.size() * sizeof(Word))};
 }
 
 std::vector<std::uint32_t> wordsOf(const QByteArray &bytes) {
@@ -143,7 +138,7 @@ Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Laun
 }
 
 QString cached(const QString &path) {
-    return QFileInfo(drivers()).path() + '/' + path;
+    return qEnvironmentVariable("XDG_CACHE_HOME", QDir::homePath() + "/.cache") + "/irscope/" + path;
 }
 
 bool hasPocl() {

@@ -4,6 +4,7 @@
 #include "support/programs.h"
 
 #include <array>
+#include <vector>
 
 namespace irscope::test {
 
@@ -20,6 +21,11 @@ struct Export {
 /// `out` is a module that every validator at hand accepts. Otherwise the status is 1 for a refusal and 3 for
 /// a crash or an invalid module, and `err` says why.
 Outcome exportForVulkan(const Export &what);
+
+template <class Word>
+QByteArray bytesOf(const std::vector<Word> &words) {
+    return {reinterpret_cast<const char *>(words.data()), qsizetype(words.size() * sizeof(Word))};
+}
 
 using Buffers = QList<QByteArray>;
 

@@ -13,11 +13,6 @@ using namespace irscope::test;
 
 namespace {
 
-template <class Number>
-QByteArray bytesOf(const std::vector<Number> &numbers) {
-    return {reinterpret_cast<const char *>(numbers.data()), qsizetype(numbers.size() * sizeof(Number))};
-}
-
 QByteArray cases() {
     return readFile(source("tests/cases/gpu/semantics.cl"));
 }
