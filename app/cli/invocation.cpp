@@ -94,6 +94,15 @@ std::optional<Failure> Invocation::record() {
     return std::nullopt;
 }
 
+std::optional<Failure> Invocation::recordFunction() {
+    if (std::optional<Failure> failure = record(); failure || options.function)
+        return failure;
+    if (trace_->functions().size() != 1)
+        return Failure{document.input().name + ": say which function with --function", Failure::Kind::Usage};
+    function_ = trace_->functions().front();
+    return std::nullopt;
+}
+
 std::optional<Failure> Invocation::recordBaseline(SavedRun baseline, const Limits &limits,
                                                   const std::string &name) {
     document.limits = limits;

@@ -24,6 +24,8 @@ public:
     /// Opens the file and records the run up to --step. Returns a failure only if there is nothing to show.
     /// If a pass fails, the earlier steps remain and `finish` reports the failure.
     [[nodiscard]] std::optional<Failure> record();
+    /// Like `record`, for a command that needs --function unless the module defines only one.
+    [[nodiscard]] std::optional<Failure> recordFunction();
     /// Opens the file for an export. Records the run only if that is needed for the step numbers of --skip.
     [[nodiscard]] std::optional<Failure> openForExport() {
         return options.skipped.empty() ? open() : record();

@@ -1,6 +1,7 @@
 /// The pieces of JSON and text that several commands print.
 #pragma once
 
+#include "analysis/explain/facts.h"
 #include "terminal.h"
 
 #include <QJsonArray>
@@ -26,6 +27,18 @@ constexpr std::array remarkKinds = {"passed", "missed", "analysis"};
 /// Returns null for -1, which is `Allocation::none` and `Resource::none`.
 [[nodiscard]] inline QJsonValue numberOrNull(std::int64_t value) {
     return value == -1 ? QJsonValue() : QJsonValue(qint64{value});
+}
+
+[[nodiscard]] inline QJsonValue lineOrNull(std::uint32_t line) {
+    return line == 0 ? QJsonValue() : QJsonValue(qint64{line});
+}
+
+inline void print(const Facts &facts, const Terminal &terminal) {
+    for (const Fact &fact : facts) {
+        std::cout << terminal(Style::Bold, fact.label) << '\n';
+        for (const Spans &line : fact.lines)
+            std::cout << "  " << printable(textOf(line)) << '\n';
+    }
 }
 
 /// Prints the columns with which a line about a step starts: its number and its pass.

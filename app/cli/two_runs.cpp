@@ -1,5 +1,6 @@
 #include "two_runs.h"
 
+#include "analysis/function_lookup.h"
 #include "base/function_names.h"
 #include "base/suggestion.h"
 #include "workspace/baseline_setup.h"
@@ -56,6 +57,26 @@ Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string
             baseline.recordBaseline(std::move(wanted), options.limits, name))
         return *failure;
     return pair(baseline, name, run);
+}
+
+Result<TwoRuns> runOnce(Options options) {
+    Invocation run(std::move(options));
+    if (const std::optional<Failure> failure = run.record())
+        return *failure;
+    return pair(run, "", run);
+}
+
+std::optional<Failure> pairFunctions(TwoRuns &runs, const std::optional<std::string> &function,
+                                     const std::string &inBaseline) {
+    if (!function)
+        return Failure{"--against-function needs --function, to compare with", Failure::Kind::Usage};
+    const Result<ValueId> own = findFunctionByAnyName(*runs.trace, *function, runs.step);
+    const Result<ValueId> other = findFunctionByAnyName(*runs.baselineTrace, inBaseline, runs.baselineStep);
+    if (!own || !other)
+        return (own ? other : own).failure();
+    runs.subject = *own;
+    runs.baselineSubject = *other;
+    return std::nullopt;
 }
 
 Result<std::vector<RunDiff::FunctionDiff>> selectDiffs(const RunDiff &diff,

@@ -7,14 +7,16 @@
 namespace irscope::cli {
 
 struct TwoRuns {
-    [[nodiscard]] TraceSnapshot baseline() const { return {*baselineTrace, baselineStep}; }
-    [[nodiscard]] TraceSnapshot run() const { return {*trace, step}; }
+    [[nodiscard]] TraceSnapshot baseline() const { return {*baselineTrace, baselineStep, baselineSubject}; }
+    [[nodiscard]] TraceSnapshot run() const { return {*trace, step, subject}; }
 
     std::shared_ptr<const Trace> baselineTrace;
     StepIndex baselineStep{};
     std::shared_ptr<const Trace> trace;
     StepIndex step{};
     std::optional<Failure> runFailure; ///< The failure that ended either run early, if any.
+    ValueId baselineSubject{};         ///< With `subject`, two functions that are compared with each other.
+    ValueId subject{};
 };
 
 /// Records FILE as the baseline and `second` as the run. No passes run unless --passes is given.
@@ -22,6 +24,13 @@ struct TwoRuns {
 
 /// Records FILE, and a baseline that runs the pipeline `against`, or else the one saved in the document FILE.
 [[nodiscard]] Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string> &against);
+
+/// Records FILE as both sides.
+[[nodiscard]] Result<TwoRuns> runOnce(Options options);
+
+/// Makes the subjects of the runs their functions of these names.
+[[nodiscard]] std::optional<Failure> pairFunctions(TwoRuns &runs, const std::optional<std::string> &function,
+                                                   const std::string &inBaseline);
 
 /// Returns the diff of `function`, or all diffs if no function is given.
 [[nodiscard]] Result<std::vector<RunDiff::FunctionDiff>>

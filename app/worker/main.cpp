@@ -8,7 +8,9 @@
 #include "worker/common/memory_limit.h"
 #include "worker/common/process.h"
 #include "worker/graphviz/layout.h"
+#include "worker/llvm/cost/measure.h"
 #include "worker/llvm/driver/run.h"
+#include "worker/llvm/explain/module_analyses.h"
 #include "worker/llvm/internals/layout_check.h"
 #include "worker/log/run.h"
 #include "worker/spirv/pipeline.h"
@@ -48,6 +50,20 @@ void requireKnownLlvmLayout(Channel &channel) {
         channel.finish(*failure);
 }
 
+void confine(const std::vector<std::string> &readable, Channel &channel) {
+    if (!Confinement(readable).enter())
+        channel.finish(Failure{"cannot confine the worker: Permission denied"});
+}
+
+void setUp(SetUpRequest &request, Channel &channel) {
+    limitMemory(request.memoryLimit);
+    unescapeAll(request.settings.llvmOptions);
+    unescapeAll(request.settings.plugins);
+    if (request.confined)
+        confine(request.settings.plugins, channel);
+    setUpLlvm(request.settings, channel);
+}
+
 } // namespace
 
 int main(int argc, char **) {
@@ -57,44 +73,57 @@ int main(int argc, char **) {
     }
     tieToParent();
     Channel channel;
+    std::optional<ModuleAnalyses> analyses;
     while (std::optional<Request> request = channel.receive()) {
-        std::visit(Overloaded{
-                       [&](RunRequest &run) {
-                           limitMemory(run.memoryLimit);
-                           unescapeFileNames(run);
-                           if (const std::optional<Failure> failure = checkInputFormat(run.input))
-                               channel.finish(*failure);
-                           if (run.input.confined && !run.input.isLog()) {
-                               // A confined worker cannot write the file that a checkpoint moves its heap to.
-                               run.checkpointMilliseconds = 0;
-                               std::vector<std::string> readable = run.settings.plugins;
-                               readable.push_back(run.scratchFolder);
-                               // Without Landlock it can open no file at all.
-                               libclcFile();
-                               if (!Confinement(readable).enter())
-                                   channel.finish(Failure{"cannot confine the worker: Permission denied"});
-                           }
-                           if (run.input.isLog())
-                               log::run(run, channel);
-                           if (run.input.language() == Language::Spirv)
-                               spirv::run(std::move(run), channel);
-                           // A layout that is far from the assumed one makes the check itself crash.
-                           channel.sendPhase("checking the layout of libLLVM's classes");
-                           requireKnownLlvmLayout(channel);
-                           runLlvm(std::move(run), channel);
-                       },
-                       [&](const LayoutRequest &layout) {
-                           channel.send(channel.require(layOutWithDot(layout.graph)));
-                       },
-                       [&](CatalogueRequest &wanted) {
-                           requireKnownLlvmLayout(channel);
-                           unescapeAll(wanted.plugins);
-                           record::Catalogue catalogue{channel.require(llvmCatalogue(wanted))};
-                           std::ranges::move(spirv::catalogue(), std::back_inserter(catalogue.passes));
-                           channel.send(catalogue);
-                       },
-                   },
-                   *request);
+        std::visit(
+            Overloaded{
+                [&](RunRequest &run) {
+                    limitMemory(run.memoryLimit);
+                    unescapeFileNames(run);
+                    if (const std::optional<Failure> failure = checkInputFormat(run.input))
+                        channel.finish(*failure);
+                    if (run.input.confined && !run.input.isLog()) {
+                        // A confined worker cannot write the file that a checkpoint moves its heap to.
+                        run.checkpointMilliseconds = 0;
+                        std::vector<std::string> readable = run.settings.plugins;
+                        readable.push_back(run.scratchFolder);
+                        // Without Landlock it can open no file at all.
+                        libclcFile();
+                        confine(readable, channel);
+                    }
+                    if (run.input.isLog())
+                        log::run(run, channel);
+                    if (run.input.language() == Language::Spirv)
+                        spirv::run(std::move(run), channel);
+                    // A layout that is far from the assumed one makes the check itself crash.
+                    channel.sendPhase("checking the layout of libLLVM's classes");
+                    requireKnownLlvmLayout(channel);
+                    runLlvm(std::move(run), channel);
+                },
+                [&](const LayoutRequest &layout) {
+                    channel.send(channel.require(layOutWithDot(layout.graph)));
+                },
+                [&](CatalogueRequest &wanted) {
+                    requireKnownLlvmLayout(channel);
+                    unescapeAll(wanted.plugins);
+                    record::Catalogue catalogue{channel.require(llvmCatalogue(wanted))};
+                    std::ranges::move(spirv::catalogue(), std::back_inserter(catalogue.passes));
+                    channel.send(catalogue);
+                },
+                [&](SetUpRequest &wanted) {
+                    setUp(wanted, channel);
+                    if (!wanted.module.empty())
+                        analyses.emplace(std::move(wanted.module), channel);
+                    channel.send(record::Done{});
+                },
+                [&](const Question &question) {
+                    const Result<Explanation> answer =
+                        analyses ? analyses->answer(question) : Failure{"there is no module"};
+                    channel.send(answer ? Record(*answer) : answer.failure());
+                },
+                [&](MeasureRequest &wanted) { channel.send(channel.require(measure(std::move(wanted)))); },
+            },
+            *request);
         channel.flush();
     }
 }

@@ -12,22 +12,31 @@ void checkAnswer(const Record &record, const Request &request) {
     if (std::holds_alternative<Failure>(record))
         return;
     const auto *layout = std::get_if<LayoutRequest>(&request);
-    encoding::require(layout ? std::holds_alternative<Geometry>(record)
-                             : std::holds_alternative<record::Catalogue>(record),
-                      "the answer is of the wrong kind");
+    encoding::require(
+        layout                                            ? std::holds_alternative<Geometry>(record)
+        : std::holds_alternative<Question>(request)       ? std::holds_alternative<Explanation>(record)
+        : std::holds_alternative<MeasureRequest>(request) ? std::holds_alternative<Costs>(record)
+                                                          : std::holds_alternative<record::Catalogue>(record),
+        "the answer is of the wrong kind");
     if (layout)
         checkGeometry(std::get<Geometry>(record), layout->graph);
 }
 
+const char *activityOf(const Request &request) {
+    return std::holds_alternative<LayoutRequest>(request)    ? "Graphviz"
+           : std::holds_alternative<Question>(request)       ? "LLVM's analysis"
+           : std::holds_alternative<MeasureRequest>(request) ? "measuring the code"
+                                                             : "listing the passes";
+}
+
 } // namespace
 
-QueryWorker::QueryWorker() {
+QueryWorker::QueryWorker(double seconds) {
     deadline_.setSingleShot(true);
-    deadline_.setInterval(timeoutSeconds * 1000);
-    connect(&deadline_, &QTimer::timeout, this, [this] {
-        const bool isLayout = std::holds_alternative<LayoutRequest>(queries_.front().request);
-        deliver(Failure{std::string(isLayout ? "Graphviz" : "listing the passes") +
-                            " did not finish within " + std::to_string(timeoutSeconds) + " s",
+    deadline_.setInterval(static_cast<int>(seconds > 0 ? std::clamp(seconds * 1000, 1.0, 2e9) : 2e9));
+    connect(&deadline_, &QTimer::timeout, this, [this, seconds] {
+        deliver(Failure{std::string(activityOf(queries_.front().request)) + " did not finish within " +
+                            QString::number(seconds).toStdString() + " s",
                         Failure::Kind::CompilerCrash});
     });
 }
@@ -54,6 +63,14 @@ void QueryWorker::catalogue(CatalogueRequest request, std::function<void(Result<
     ask(std::move(request), std::move(answer));
 }
 
+void QueryWorker::explain(Question question, std::function<void(Result<Explanation>)> answer) {
+    ask(std::move(question), std::move(answer));
+}
+
+void QueryWorker::measure(MeasureRequest request, std::function<void(Result<Costs>)> answer) {
+    ask(std::move(request), std::move(answer));
+}
+
 void QueryWorker::cancelAll() {
     if (!queries_.empty())
         worker_.reset();
@@ -61,26 +78,33 @@ void QueryWorker::cancelAll() {
     deadline_.stop();
 }
 
+void QueryWorker::start() {
+    if (worker_)
+        return;
+    isSetUp_ = false;
+    worker_ = std::make_unique<Worker>([this](Record &record) {
+        if (std::holds_alternative<record::Output>(record))
+            return;
+        encoding::require(!queries_.empty(), "there is an answer without a request");
+        if (setUp_ && std::holds_alternative<record::Done>(record) && !std::exchange(isSetUp_, true))
+            return worker_->sendRequest(queries_.front().request);
+        checkAnswer(record, queries_.front().request);
+        arrived_ = std::move(record);
+    });
+    connect(worker_.get(), &Worker::received, this, [this] {
+        if (arrived_)
+            deliver(*std::exchange(arrived_, std::nullopt));
+    });
+    connect(worker_.get(), &Worker::ended, this, [this](const QString &how) {
+        deliver(Failure{"the worker " + how.toStdString(), Failure::Kind::CompilerCrash});
+    });
+}
+
 void QueryWorker::askNext() {
     if (queries_.empty() || deadline_.isActive())
         return;
-    if (!worker_) {
-        worker_ = std::make_unique<Worker>([this](Record &record) {
-            if (std::holds_alternative<record::Output>(record))
-                return;
-            encoding::require(!queries_.empty(), "there is an answer without a request");
-            checkAnswer(record, queries_.front().request);
-            arrived_ = std::move(record);
-        });
-        connect(worker_.get(), &Worker::received, this, [this] {
-            if (arrived_)
-                deliver(*std::exchange(arrived_, std::nullopt));
-        });
-        connect(worker_.get(), &Worker::ended, this, [this](const QString &how) {
-            deliver(Failure{"the worker " + how.toStdString(), Failure::Kind::CompilerCrash});
-        });
-    }
-    worker_->sendRequest(queries_.front().request);
+    start();
+    worker_->sendRequest(setUp_ && !isSetUp_ ? Request(*setUp_) : queries_.front().request);
     deadline_.start();
 }
 

@@ -1,4 +1,5 @@
-/// A long-lived second worker for graph layouts and the pass catalogue, so that they never wait for a run.
+/// A long-lived worker that answers queries, which so never wait for a run: graph layouts, the pass
+/// catalogue, LLVM's analyses and costs.
 #pragma once
 
 #include "protocol/request.h"
@@ -19,15 +20,23 @@ class QueryWorker : public QObject {
     Q_OBJECT
 
 public:
-    /// The time limit for one query, such as a Graphviz layout.
+    /// The usual time limit for one query, such as a Graphviz layout.
     static constexpr int timeoutSeconds = 30;
 
-    QueryWorker();
+    /// `seconds` is the time limit for one query; 0 for none.
+    explicit QueryWorker(double seconds = timeoutSeconds);
     ~QueryWorker() override;
+
+    /// Starts the process ahead of the first query.
+    void start();
+    /// Sets what each process is sent before its first query. `explain` and `measure` need it.
+    void setUp(SetUpRequest request) { setUp_ = std::move(request); }
 
     /// The `answer` callbacks are called asynchronously, in the order of the queries.
     void layOut(Graph graph, std::function<void(Result<Geometry>)> answer);
     void catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer);
+    void explain(Question question, std::function<void(Result<Explanation>)> answer);
+    void measure(MeasureRequest request, std::function<void(Result<Costs>)> answer);
     /// Drops all unanswered queries, and kills the worker if it is busy with one.
     void cancelAll();
 
@@ -44,6 +53,8 @@ private:
 
     std::unique_ptr<Worker> worker_;
     std::deque<Query> queries_; ///< The first query has been sent to the worker.
+    std::optional<SetUpRequest> setUp_;
+    bool isSetUp_ = false; ///< True once `worker_` has answered `setUp_`.
     std::optional<Record> arrived_;
     QTimer deadline_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QEventLoop>
 
 #include <coroutine>
 #include <exception>
@@ -73,6 +74,20 @@ private:
 
     Handle handle_;
 };
+
+/// Runs an event loop until the task has ended. This is for programs without a window.
+template <class T>
+T resultOf(Task<T> task) {
+    std::optional<T> result;
+    QEventLoop loop;
+    task.start([&](T value) {
+        result.emplace(std::move(value));
+        loop.quit();
+    });
+    if (!result)
+        loop.exec();
+    return std::move(*result);
+}
 
 /// Awaits a Qt signal. The coroutine is resumed from the event loop, so it may delete the sender.
 class SignalAwaiter {

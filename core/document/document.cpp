@@ -94,6 +94,8 @@ const std::shared_ptr<const Input> &Document::cachedInputFor(const Settings &set
 std::pair<RunRequest, std::shared_ptr<const Input>> Document::requestAndInput() const {
     RunRequest wanted{{}, settings_, pendingOptions_.disabled};
     wanted.tracksLocations = tracksLocations;
+    wanted.wantsAllRemarks = wantsAllRemarks;
+    wanted.driverJobs = driverJobs_;
     wanted.wantedFunction =
         pendingOptions_.function.empty() ? settings_.isolation.function : pendingOptions_.function;
     if (isolated_.settings.isolation != settings_.isolation || !fits(isolated_, settings_))
@@ -127,7 +129,6 @@ void Document::start() {
     auto [wanted, input] = requestAndInput();
     const bool compiles = input->isSource() && input->compiled.empty();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
-    wanted.driverJobs = driverJobs_;
     run_.reset();
     const std::optional<ResumePoint> resumePoint =
         pendingOptions_.disabled.empty() ? checkpoints_->resumePointFor(settings_) : std::nullopt;

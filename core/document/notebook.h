@@ -21,6 +21,8 @@ struct Bookmark {
     std::string value;
     std::string view; ///< The view's name, as for --view.
     std::string pane; ///< The pane to raise; empty for none.
+    std::string
+        againstFunction; ///< The baseline's function that `function` is compared with, if it is another.
     bool operator==(const Bookmark &) const = default;
 };
 

@@ -32,6 +32,18 @@ template <class Id>
     return static_cast<std::uint32_t>(id);
 }
 
+/// A virtual register of machine IR counts as a value. Its id comes from its number, and so is unique only
+/// within its function.
+constexpr std::uint32_t firstRegisterId = 1U << 30;
+
+[[nodiscard]] constexpr ValueId idOfRegister(std::uint32_t index) {
+    return ValueId{firstRegisterId | (index & (firstRegisterId - 1))};
+}
+
+[[nodiscard]] constexpr bool isRegister(ValueId id) {
+    return number(id) >> 30 == 1;
+}
+
 [[nodiscard]] constexpr StepIndex previous(StepIndex step) {
     return step == StepIndex::Input ? step : StepIndex{number(step) - 1};
 }

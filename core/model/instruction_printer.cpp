@@ -171,6 +171,14 @@ std::optional<InstructionPrinter::Found> InstructionPrinter::find(ValueId id) {
     return std::nullopt;
 }
 
+std::vector<ValueId> operandsOf(const Trace &trace, const Instruction &instruction, Placeholder::Kind kind) {
+    std::vector<ValueId> operands;
+    for (const Placeholder &placeholder : trace[instruction.lineTemplate].placeholders)
+        if (placeholder.kind == kind)
+            operands.push_back(ValueId{instruction.operands.at(placeholder.operand)});
+    return operands;
+}
+
 bool hasResult(const LineTemplate &lineTemplate) {
     return !lineTemplate.placeholders.empty() &&
            lineTemplate.placeholders.front().kind == Placeholder::Kind::Result;

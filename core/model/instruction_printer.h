@@ -83,6 +83,9 @@ private:
     Line line_;
 };
 
+/// Returns the locals or the globals that an instruction refers to, in the order of its text.
+[[nodiscard]] std::vector<ValueId> operandsOf(const Trace &trace, const Instruction &instruction,
+                                              Placeholder::Kind kind);
 [[nodiscard]] bool hasResult(const LineTemplate &lineTemplate);
 /// Returns an instruction's text from its opcode on. `text` must start after the name of the result.
 [[nodiscard]] std::string_view operationIn(std::string_view text);

@@ -4,8 +4,11 @@
 #include "base/result.h"
 #include "model/capabilities.h"
 #include "model/code.h"
+#include "model/costs.h"
+#include "model/explanation.h"
 #include "model/geometry.h"
 #include "model/pass_tree.h"
+#include "model/remark.h"
 #include "model/step.h"
 
 #include <variant>
@@ -123,6 +126,6 @@ using Record =
                  record::Removed, record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark,
                  record::Phase, record::Compiled, Pipeline, record::Warning, record::Exported, Geometry,
                  record::Catalogue, Replacement, record::Progress, record::Checkpoint, Failure, record::Done,
-                 record::Host, record::Modules, record::Dependencies, record::DriverJobs>;
+                 record::Host, record::Modules, record::Dependencies, record::DriverJobs, Costs, Explanation>;
 
 } // namespace irscope

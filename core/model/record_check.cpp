@@ -87,6 +87,16 @@ struct FieldChecker {
         checkOperands(line, annotation.operands);
     }
 
+    static void check(const Remark &remark) {
+        require(std::ranges::is_sorted(remark.arguments, {}, &Remark::Argument::end) &&
+                    (remark.arguments.empty() || remark.arguments.back().end <= remark.message.size()),
+                "the arguments of a remark do not fit its message");
+    }
+
+    static void check(const LoopCost &loop) {
+        require(loop.sourceIterations != 0, "a loop does no iteration");
+    }
+
     static void check(const Block &block) { require(block.id != ValueId::None, "a block has no id"); }
 
     static void check(const ResourceFacts &facts) {

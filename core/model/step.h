@@ -1,4 +1,4 @@
-/// A step, which is one run of one pass on one unit, with its status, remarks and stable key.
+/// A step, which is one run of one pass on one unit, with its status and stable key.
 #pragma once
 
 #include "base/result.h"
@@ -39,22 +39,9 @@ struct StepStart {
     std::uint32_t bisectNumber = 0;
 };
 
-struct Remark {
-    enum class Kind : std::uint8_t { Passed, Missed, Analysis };
-
-    Kind kind = Kind::Passed;
-    std::string function;
-    std::string message;
-    std::string name; ///< The remark's identifier within its pass, such as "NotInlined".
-    ValueId functionId{};
-    ValueId block{};        ///< None if it is not known.
-    ValueId instruction{};  ///< None if it is about a whole block or function. The step may have deleted it.
-    std::uint32_t line = 0; ///< In the source; 0 without debug locations.
-    std::uint32_t column = 0;
-    bool fromLlvm = false; ///< True unless the pass is irscope's own. LLVM's remarks are very numerous.
-};
-
-/// A replaceAllUsesWith: all uses of a value were replaced by another value.
+/// A replaceAllUsesWith: all uses of a value were replaced by another value. In code generation, `old` is an
+/// IR value that instruction selection turned into `by`, or a virtual register that `by` was split from,
+/// spills or reloads.
 struct Replacement {
     ValueId old{};
     ValueId by{};      ///< None for a constant.

@@ -85,6 +85,7 @@ struct Trace::Content {
     std::vector<ValueId> functions;
     /// The last version of each global that was created and removed within one step, and so is in no history.
     std::unordered_map<ValueId, const Version *> shortLived;
+    std::vector<std::shared_ptr<const Costs>> costs;
     RecordChecker checker;
     /// The number of leading annotations that refer only to annotations that have arrived.
     std::uint32_t completeAnnotations = 1;
@@ -133,6 +134,7 @@ bool Trace::append(Record &record) {
                    [&](record::Output &output) { to.latestOutput().output += output.text; },
                    [&](Remark &remark) { to.latestOutput().remarks.push_back(std::move(remark)); },
                    [&](Replacement &replacement) { to.latestOutput().replacements.push_back(replacement); },
+                   [&](Costs &costs) { to.costs.push_back(std::make_shared<Costs>(std::move(costs))); },
                    [&](auto &) { taken = false; },
                },
                record);
@@ -194,6 +196,10 @@ const Trace::StepOutput &Trace::outputOf(StepIndex index) const {
     const auto &all = content_->outputs;
     const std::size_t at = all.countBefore([&](const OutputOfStep &entry) { return entry.step >= index; });
     return at < all.size() && all[at].step == index ? all[at].output : none;
+}
+
+std::span<const std::shared_ptr<const Costs>> Trace::costs() const {
+    return content_->costs;
 }
 
 StepKey Trace::keyOf(StepIndex index) const {

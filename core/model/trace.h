@@ -71,6 +71,10 @@ public:
     /// Returns true if the function has a body just before or just after the step.
     [[nodiscard]] bool isFunctionAround(ValueId id, StepIndex step) const;
 
+    /// Returns what the code generator has said of its code, not yet measured. A recorded run has one entry
+    /// once it has printed its assembly.
+    [[nodiscard]] std::span<const std::shared_ptr<const Costs>> costs() const;
+
 private:
     struct Content;
     std::unique_ptr<Content> content_;

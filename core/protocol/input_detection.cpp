@@ -54,6 +54,19 @@ std::string declaredSpirvVersion(std::string_view bytes) {
     return {};
 }
 
+bool isMachineIr(std::string_view bytes) {
+    std::istringstream text = openingOf(bytes);
+    std::string word;
+    while (text >> word && word.starts_with('#'))
+        std::getline(text, word);
+    return word == "---" && text >> word && (word == "|" || word == "name:");
+}
+
+bool startsRemark(std::string_view line) {
+    return std::ranges::any_of(std::array{"--- !Passed", "--- !Missed", "--- !Analysis", "--- !Failure"},
+                               [&](const char *start) { return line.starts_with(start); });
+}
+
 bool LogDetector::feed(std::string_view bytes) {
     constexpr std::size_t longestStart = 200;
     if (!std::exchange(started_, true)) {
@@ -61,7 +74,7 @@ bool LogDetector::feed(std::string_view bytes) {
         isBinary_ = bytes.starts_with("BC\xC0\xDE") || isSpirvBinary(bytes) || bytes.starts_with("\177ELF") ||
                     bytes.starts_with("!<arch>");
     }
-    const auto isLog = [&] { return banners_ > 0 && banners_ + hasOtherSigns_ > 1; };
+    const auto isLog = [&] { return hasRemarks_ || (banners_ > 0 && banners_ + hasOtherSigns_ > 1); };
     const auto find = [&](char c) { return bytes.data() + std::min(bytes.find(c), bytes.size()); };
     const char *lineFeed = find('\n');
     const char *carriageReturn = find('\r');
@@ -93,6 +106,7 @@ void LogDetector::endLine() {
     for (std::size_t at = 0; (at = line_.find("\x1b[", at)) != std::string::npos;)
         line_.erase(at, std::min(line_.find_first_not_of("0123456789;?", at + 2), line_.size()) + 1 - at);
     const std::string_view line = line_;
+    hasRemarks_ |= !line.empty() && !std::exchange(hasLine_, true) && startsRemark(line);
     const std::string_view text = line.substr(std::min(line.find_first_not_of(";# \t"), line.size()));
     banners_ += text.starts_with("*** IR Dump ") || text.starts_with("*** IR Pass ") ||
                 text.starts_with("*** Dump of ");

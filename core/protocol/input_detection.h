@@ -1,4 +1,5 @@
-/// Detects the format of an input from its content: SPIR-V binary, SPIR-V text or a compiler's log.
+/// Detects the format of an input from its content: SPIR-V binary, SPIR-V text, machine IR or a compiler's
+/// log.
 #pragma once
 
 #include <string>
@@ -15,8 +16,17 @@ namespace irscope {
 /// Returns "1.3" if the leading comments of SPIR-V text include "; Version: 1.3"; empty if there is none.
 [[nodiscard]] std::string declaredSpirvVersion(std::string_view text);
 
-/// Detects a log of a compiler's IR dumps, in text that arrives in chunks. A single dump is a module that can
-/// be run, so a log needs two dumps, or one dump and a line that no module contains.
+/// Returns true if the text starts like a .mir file.
+[[nodiscard]] bool isMachineIr(std::string_view bytes);
+
+/// Returns true for the first line of a remark in a YAML file.
+[[nodiscard]] bool startsRemark(std::string_view line);
+/// Where several files of remarks are joined, a line of this text and the file's path comes before each.
+constexpr std::string_view remarkFileMark = "# Remarks of ";
+
+/// Detects a file of remarks, or a log of a compiler's IR dumps, in text that arrives in chunks. A single
+/// dump is a module that can be run, so a log needs two dumps, or one dump and a line that no module
+/// contains.
 class LogDetector {
 public:
     /// Scans the next chunk. Returns true if the text so far is a log.
@@ -31,6 +41,8 @@ private:
     bool isBinary_ = false;
     int banners_ = 0;
     bool hasOtherSigns_ = false;
+    bool hasLine_ = false;
+    bool hasRemarks_ = false;
 };
 
 } // namespace irscope

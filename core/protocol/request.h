@@ -9,8 +9,9 @@
 namespace irscope {
 
 /// Text is LLVM IR. AsShown is the module's text exactly as a step left it, in any language.
-/// CompilerOutput is the file that the compiler's command makes, such as an executable. ModuleList is no
-/// file: the run only sends record::Modules.
+/// ShownBitcode is the same as bitcode, for LLVM IR. MachineIr is a .mir file. For Costs the run sends that
+/// record, and an empty file. CompilerOutput is the file that the compiler's command makes, such as an
+/// executable. ModuleList is no file: the run only sends record::Modules.
 enum class ExportFormat : std::uint8_t {
     None,
     Text,
@@ -22,10 +23,14 @@ enum class ExportFormat : std::uint8_t {
     AsShown,
     CompilerOutput,
     ModuleList,
+    ShownBitcode,
+    MachineIr,
+    Costs,
 };
 
 [[nodiscard]] constexpr bool isLlvmIr(ExportFormat format) {
-    return format == ExportFormat::Text || format == ExportFormat::Bitcode;
+    return format == ExportFormat::Text || format == ExportFormat::Bitcode ||
+           format == ExportFormat::ShownBitcode;
 }
 
 [[nodiscard]] constexpr bool isSpirv(ExportFormat format) {
@@ -34,7 +39,13 @@ enum class ExportFormat : std::uint8_t {
 
 [[nodiscard]] constexpr bool isMachineCode(ExportFormat format) {
     return format == ExportFormat::Assembly || format == ExportFormat::Object ||
-           format == ExportFormat::CompilerOutput;
+           format == ExportFormat::CompilerOutput || format == ExportFormat::Costs;
+}
+
+/// Returns true if the result is a file for the user, which must not have added debug locations.
+[[nodiscard]] constexpr bool isForUser(ExportFormat format) {
+    return format != ExportFormat::None && format != ExportFormat::AsShown &&
+           format != ExportFormat::ShownBitcode && format != ExportFormat::Costs;
 }
 
 struct RunRequest {
@@ -54,6 +65,10 @@ struct RunRequest {
     /// Gives source that is compiled without -g debug locations, which change neither code nor exports.
     bool tracksLocations = false;
     record::DriverJobs driverJobs; ///< From an earlier run, or empty.
+    bool wantsAllRemarks = false;  ///< Also records the remarks that are too many to keep for every run.
+    /// For ExportFormat::Costs: further steps, in order, whose IR is compiled on the way.
+    std::vector<StepIndex> measuredSteps;
+    std::string measuredFunction; ///< At those steps only this function is compiled; empty for all.
 };
 
 struct LayoutRequest {
@@ -66,6 +81,33 @@ struct CatalogueRequest {
     std::vector<std::string> names;
 };
 
-using Request = std::variant<RunRequest, LayoutRequest, CatalogueRequest>;
+/// Prepares a worker for the two requests below. It answers with record::Done.
+struct SetUpRequest {
+    Settings settings; ///< Only the plugins, LLVM's options, the processor and its features count.
+    bool confined = false;
+    std::uint64_t memoryLimit = 0;
+    std::string module; ///< The bitcode that questions are about, if any.
+};
+
+/// Asks for an Explanation.
+struct Question {
+    std::string function;         ///< Its name, or its number if it has none.
+    std::uint32_t localCount = 0; ///< The number of locals that the asker takes the function to have.
+    LocalIndex value = LocalIndex::None;
+    LocalIndex other = LocalIndex::None; ///< What the value may alias.
+    std::string level; ///< Such as "O3", for the inliner's threshold; empty for the default.
+    bool operator==(const Question &) const = default;
+};
+
+/// Asks for `costs` again, with their bytes and cycles.
+struct MeasureRequest {
+    Costs costs;
+    bool wantsBytes = true;
+    bool wantsCycles = true;
+    std::string function; ///< Only this function is measured and returned; empty for all.
+};
+
+using Request =
+    std::variant<RunRequest, LayoutRequest, CatalogueRequest, SetUpRequest, Question, MeasureRequest>;
 
 } // namespace irscope

@@ -126,6 +126,7 @@ Bookmark bookmarkOf(Selection &selection) {
     if (const std::optional<StepIndex> base = selection.pinnedBase())
         bookmark.base = keyOf(*base);
     bookmark.comparesRuns = selection.comparesRuns();
+    bookmark.againstFunction = selection.comparesRuns() ? selection.againstFunction() : "";
     if (selection.function() != ValueId::None)
         bookmark.function = trace.nameAt(selection.function(), selection.step());
     if (selection.block() != ValueId::None)
@@ -206,6 +207,12 @@ bool BookmarkNavigator::tryToNavigate(const Bookmark &bookmark) {
         return false;
     }
     const ResolvedBookmark resolved = resolveBookmark(trace, document_.settings().pipeline, bookmark);
+    if (bookmark.comparesRuns && selection_.baseline() && resolved.function != ValueId::None &&
+        selection_.againstFunction() != bookmark.againstFunction) {
+        selection_.setFunction(resolved.function);
+        selection_.compareWithFunction(bookmark.againstFunction);
+        return false; // The runs are compared again first.
+    }
     if (document_.isBusy() && !resolved.mismatch.isEmpty())
         return false;
     // A trace without an input means that the run failed, which is reported elsewhere.

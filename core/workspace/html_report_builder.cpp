@@ -44,6 +44,7 @@ HtmlReport reportOfNotes(const Document &document, const Baseline *baseline) {
             return ReportSection::Highlight{focus.block, focus.value};
         };
         section.againstBaseline = note.bookmark.comparesRuns && report.baseline;
+        section.againstFunction = note.bookmark.againstFunction;
         if (section.againstBaseline)
             section.base = resultOfBaseline(*baseline, document.settings());
         else if (note.bookmark.comparesRuns && section.caveat.empty())

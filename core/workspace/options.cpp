@@ -90,7 +90,8 @@ Result<PreparedInput> prepareAny(const RunOptions &options, const SearchProgress
     if (options.file.empty() && !options.command.empty())
         return prepareCommand(options);
     const QString path = QString::fromStdString(options.file);
-    const Result<std::shared_ptr<const Project>> project = readProject(path);
+    const Result<std::shared_ptr<const Project>> project =
+        options.opensRemarks ? std::shared_ptr<const Project>() : readProject(path);
     if (!project)
         return project.failure();
     if (*project)
@@ -145,6 +146,9 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
                 "no "
                 "database)");
     });
+    app.add_flag("--saved-remarks", options.opensRemarks,
+                 "Open the .opt.yaml files in the folder FILE, even if it holds a compile_commands.json")
+        ->group("Run options");
     app.add_flag("--trust", options.trust,
                  "Let a document or a project load its plugins, pass its flags and run its compiler")
         ->group("Run options");

@@ -28,13 +28,15 @@ struct RunOptions {
     std::optional<std::string> function;
 
     bool trust = false;
+    bool opensRemarks = false;  ///< True if `file` is a folder whose files of remarks are to be opened.
     bool comparesFiles = false; ///< True for each of two files that are opened to be compared.
     /// The options on the command line, such as "--target". These override a document even with a default.
     std::set<std::string> givenOptions;
 };
 
 constexpr const char *inputHelp =
-    "LLVM IR (.ll, .bc), C, C++, Rust or OpenCL C (.c, .cpp, .rs, .cl), SPIR-V (.spv, .spvasm) or GLSL "
+    "LLVM IR (.ll, .bc), machine IR (.mir), remarks (.opt.yaml), C, C++, Rust or OpenCL C (.c, .cpp, .rs, "
+    ".cl), SPIR-V (.spv, .spvasm) or GLSL "
     "(.comp, "
     ".frag, ...), a document (.irscope), or a project (compile_commands.json, or a folder from capture); - "
     "for "

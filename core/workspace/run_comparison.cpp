@@ -20,19 +20,24 @@ RunComparison::~RunComparison() = default;
 StructureMatch &RunComparison::match(const Trace &trace, StepIndex step) const {
     const StepIndex before = shownStep.value_or(baseline_->trace->latest());
     if (!match_ || match_->before().step != before || match_->after().step != step)
-        match_ = std::make_unique<StructureMatch>(TraceSnapshot{*baseline_->trace, before},
-                                                  TraceSnapshot{trace, step});
+        match_ = std::make_unique<StructureMatch>(snapshotOf(*baseline_->trace, before, pair_.inBaseline),
+                                                  snapshotOf(trace, step, pair_.inRun));
     return *match_;
 }
 
 std::shared_ptr<const Baseline> RunComparison::setBaseline(std::shared_ptr<const Baseline> baseline) {
     shownStep.reset();
+    setPair({});
+    return std::exchange(baseline_, std::move(baseline));
+}
+
+void RunComparison::setPair(FunctionPair pair) {
+    pair_ = std::move(pair);
     match_.reset();
     job_->cancel();
     compared_.reset();
     result_.reset();
     freeInBackground(std::move(diff_));
-    return std::exchange(baseline_, std::move(baseline));
 }
 
 void RunComparison::startDiff(const std::shared_ptr<const Trace> &trace, StepIndex step,
@@ -41,10 +46,11 @@ void RunComparison::startDiff(const std::shared_ptr<const Trace> &trace, StepInd
         return;
     compared_ = trace;
     result_.reset();
-    auto compare = [baseline = baseline_->trace, inBaseline, trace,
+    auto compare = [baseline = baseline_->trace, inBaseline, trace, pair = pair_,
                     step](QPromise<std::shared_ptr<const RunDiff>> &promise) {
         promise.addResult(std::make_shared<const RunDiff>(
-            compareRuns({*baseline, inBaseline}, {*trace, step}, [&] { return promise.isCanceled(); })));
+            compareRuns(snapshotOf(*baseline, inBaseline, pair.inBaseline),
+                        snapshotOf(*trace, step, pair.inRun), [&] { return promise.isCanceled(); })));
     };
     job_->start(inBackground(std::move(compare)), [this](std::shared_ptr<const RunDiff> diff) {
         result_ = std::move(diff);

@@ -14,6 +14,13 @@ template <class T>
 class Job;
 class StructureMatch;
 
+/// The names of two functions that are compared with each other. Both are empty while functions pair by name.
+struct FunctionPair {
+    std::string inBaseline;
+    std::string inRun;
+    bool operator==(const FunctionPair &) const = default;
+};
+
 class RunComparison {
 public:
     /// The event loop calls `diffArrived` whenever the diff that was started last is ready.
@@ -28,6 +35,9 @@ public:
 
     /// Returns the old baseline, which must be kept until the views have stopped showing it.
     [[nodiscard]] std::shared_ptr<const Baseline> setBaseline(std::shared_ptr<const Baseline> baseline);
+    [[nodiscard]] const FunctionPair &pair() const { return pair_; }
+    /// Drops the diff, which must then be started again. A new baseline clears the pair.
+    void setPair(FunctionPair pair);
     /// Starts comparing a finished run at `step` with the baseline at `inBaseline`, on another thread, unless
     /// that has been done. There must be a baseline.
     void startDiff(const std::shared_ptr<const Trace> &trace, StepIndex step, StepIndex inBaseline);
@@ -42,6 +52,7 @@ public:
 private:
     std::function<void()> diffArrived_;
     std::shared_ptr<const Baseline> baseline_;
+    FunctionPair pair_;
     mutable std::unique_ptr<StructureMatch> match_;
     std::unique_ptr<Job<std::shared_ptr<const RunDiff>>> job_;
     std::shared_ptr<const Trace> compared_; ///< The run of the diff that was started last.

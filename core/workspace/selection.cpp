@@ -3,6 +3,7 @@
 #include "analysis/diff/structure.h"
 #include "analysis/functions/origin.h"
 #include "analysis/runs/run_diff.h"
+#include "demangle/readable_names.h"
 #include "workspace/baseline.h"
 #include "workspace/last_optimised.h"
 
@@ -85,6 +86,11 @@ QString Selection::titleOf(const ComparisonSide &side) const {
     if (const QFileInfo &file = side.isBaseline ? old : now; old.filePath() != now.filePath())
         run = (old.fileName() == now.fileName() || file.path() == "/dev" ? file.filePath() : file.fileName())
                   .simplified();
+    if (const FunctionPair &pair = runs_.pair(); !pair.inBaseline.empty()) {
+        const QString name =
+            QString::fromStdString(readableName(side.isBaseline ? pair.inBaseline : pair.inRun));
+        run = baseline()->trace == trace_ ? name : tr("%1 in %2").arg(name, run);
+    }
     if (!wholeRun_)
         return tr("%1 at %2").arg(run, step);
     return side.trace[side.step].failed ? tr("%1, stopped at %2").arg(run, step) : run;
@@ -131,6 +137,22 @@ void Selection::compareResults() {
     notifyLocationChanged();
 }
 
+void Selection::setPair(FunctionPair pair) {
+    if (pair == runs_.pair())
+        return;
+    runs_.setPair(std::move(pair));
+    comparison_.reset();
+    if (!(isCurrent() && document_.run()->isRunning()))
+        startDiff(runs_, trace_, reached_, document_.settings());
+    emit baselineChanged();
+}
+
+void Selection::compareWithFunction(const std::string &name) {
+    setPair({name, name.empty() ? "" : trace_->nameAt(function(), step_)});
+    compareResults();
+    notifyLocationChanged();
+}
+
 void Selection::compareAt(const Divergence &divergence) {
     wholeRun_ = false;
     runs_.shownStep = divergence.baselineStep;
@@ -154,6 +176,7 @@ bool Selection::changeFunction(ValueId function) {
     if (std::exchange(function_, function) == function)
         return false;
     block_ = value_ = ValueId::None;
+    setPair({});
     return true;
 }
 

@@ -83,6 +83,10 @@ public:
     void setBaseline(std::shared_ptr<const Baseline> baseline);
     /// Compares the baseline's result with this run's, until the next move to a step or to the whole run.
     void compareResults();
+    /// Compares the selected function with the baseline's function of this name, until another is selected.
+    /// There must be a baseline. An empty name pairs functions by name again.
+    void compareWithFunction(const std::string &name);
+    [[nodiscard]] const std::string &againstFunction() const { return runs_.pair().inBaseline; }
     /// Like `compareResults`, but compares the two states in which the runs first differ.
     void compareAt(const Divergence &divergence);
 
@@ -117,6 +121,7 @@ private:
     /// Returns true if runs were being compared.
     bool stopComparingRuns();
     void diffArrived();
+    void setPair(FunctionPair pair);
     /// Sets the function. If it is another one, clears the block and the value, and returns true.
     bool changeFunction(ValueId function);
 

@@ -26,7 +26,9 @@ Task<Result<PreparedInput>> prepareAny(Workbench &workbench, RunOptions options,
     Result<Input> input = text ? std::move(*text) : Input();
     if (!text) {
         const Result<std::shared_ptr<const Project>> project =
-            co_await Detached(inBackground([path] { return readProject(path); }));
+            co_await Detached(inBackground([path, options]() -> Result<std::shared_ptr<const Project>> {
+                return options.opensRemarks ? std::shared_ptr<const Project>() : readProject(path);
+            }));
         if (!project)
             co_return project.failure();
         if (*project) {

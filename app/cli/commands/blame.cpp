@@ -1,8 +1,10 @@
 /// `irscope-cli blame`: the steps that created and last changed each instruction, or one value's history.
 #include "analysis/function_lookup.h"
 #include "analysis/history/history.h"
+#include "base/text.h"
 #include "command.h"
 #include "output.h"
+#include "syntax/machine_text.h"
 
 #include <charconv>
 
@@ -112,6 +114,12 @@ std::optional<History::ValueState> findLocal(const Trace &trace, ValueId functio
         for (const ValueId id : locals)
             if (printer.isLocal(id) && printer.nameOf(id) == name)
                 return History::ValueState{.global = function, .value = id, .step = change.step};
+        if (change.version->language == Language::Machine && isAllDigits(name))
+            for (const Line &line : listGlobal(trace, function, change.step).lines)
+                for (const RegisterOperand &operand : registersIn(line.text))
+                    if (operand.name.substr(1) == name)
+                        return History::ValueState{
+                            .global = function, .value = operand.id, .step = change.step};
     }
     return std::nullopt;
 }

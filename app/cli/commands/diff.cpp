@@ -12,6 +12,7 @@ struct DiffOptions {
     std::string second;
     std::optional<std::uint32_t> from;
     bool readable = false;
+    std::optional<std::string> againstFunction;
 };
 
 /// The JSON result: instructions grouped by kind of change, and all other lines that differ.
@@ -89,7 +90,21 @@ Result<std::vector<Comparison>> compareFiles(const Options &options, const std::
     return comparisons;
 }
 
+Result<std::vector<Comparison>> compareFunctions(const Options &options, const DiffOptions &own) {
+    if (own.from)
+        return Failure{"--against-function compares two functions after one step, so it takes no --from",
+                       Failure::Kind::Usage};
+    Result<TwoRuns> runs = own.second.empty() ? runOnce(options) : runTwoFiles(options, own.second);
+    if (!runs || runs->runFailure)
+        return runs ? *runs->runFailure : runs.failure();
+    if (const std::optional<Failure> failure = pairFunctions(*runs, options.function, *own.againstFunction))
+        return *failure;
+    return std::vector{StructureMatch(runs->baseline(), runs->run()).compare(runs->subject)};
+}
+
 Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation, const DiffOptions &own) {
+    if (own.againstFunction)
+        return compareFunctions(invocation.options, own);
     if (!own.second.empty())
         return compareFiles(invocation.options, own.second);
     if (const std::optional<Failure> failure = invocation.record())
@@ -150,6 +165,8 @@ void declareDiff(Command &command) {
     command.addText("SECOND", own.second, "",
                     "Another file; both then run no passes unless --passes is given");
     command.addFrom(own.from);
+    command.addText("--against-function", own.againstFunction, "NAME",
+                    "Show how --function differs from this function");
     command.addFlag("--readable", own.readable,
                     "Print as the window does: short names, stable labels, and only the attributes and "
                     "metadata that changed");

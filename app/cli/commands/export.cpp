@@ -42,10 +42,11 @@ void declareExport(Command &command) {
         "  irscope-cli export a.c --target aarch64-linux-gnu --step 40 -o a.s\n"
         "  irscope-cli export --disable licm -o app -- clang-22 -O2 -flto -fuse-ld=lld a.o b.o\n"
         "  irscope-cli export kernels.cl --target vulkan --kernel blur -o blur.spv --reflect blur.json");
-    command.addPath("-o,--output", own.path, "OUT",
-                    "A .ll, .bc, .s, .o, .spv or .spvasm file; with a compiler's command, any other name "
-                    "gets what the command makes",
-                    Command::Required);
+    command.addPath(
+        "-o,--output", own.path, "OUT",
+        "A .ll, .bc, .mir, .s, .o, .spv or .spvasm file; with a compiler's command, any other name "
+        "gets what the command makes",
+        Command::Required);
     command.addText(
         "--kernel", own.kernel, "NAME",
         "For vulkan, the one kernel to export (default: each, to STEM.NAME.spv if there are several)");

@@ -13,6 +13,9 @@ namespace {
 /// The depth limit for following constants that point at other constants.
 constexpr int maxConstantDepth = 64;
 
+/// Stands for the name of a snapshot's subject. No symbol has a zero byte.
+constexpr std::string_view nameOfSubject("\0", 1);
+
 bool isSpirvName(std::string_view text) {
     return withoutLeading(text, " ").starts_with("OpName ");
 }
@@ -48,6 +51,11 @@ std::string_view nameOf(const Trace &trace, const Version &version) {
 
 } // namespace
 
+TraceSnapshot snapshotOf(const Trace &trace, StepIndex step, const std::string &subject) {
+    const Result<ValueId> found = subject.empty() ? ValueId::None : trace.findFunction(subject, step);
+    return {trace, step, found ? *found : ValueId::None};
+}
+
 bool isOnlyAName(std::string_view text, bool mentionsLocal) {
     return text.starts_with("source_filename") || (mentionsLocal && isSpirvName(text));
 }
@@ -75,7 +83,7 @@ std::uint64_t ContentHasher::describe(ValueId id, int depth) {
     const Version *version = trace.versionNear(id, snapshot.step);
     if (!version || depth > maxConstantDepth)
         return 0;
-    const std::string_view name = nameOf(trace, *version);
+    const std::string_view name = id == snapshot.subject ? nameOfSubject : nameOf(trace, *version);
     Hash hash = Hash().add(name);
     descriptions_[id] = 0; // Ends the recursion if the global refers to itself.
     if (name.empty() && version->kind != Version::Kind::Global) {
@@ -160,7 +168,7 @@ std::uint64_t ContentHasher::of(const Version *version) {
     if (const auto known = versions_.find(version); known != versions_.end())
         return known->second;
     const Trace &trace = snapshot.trace;
-    Hash hash = Hash().add(nameOf(trace, *version));
+    Hash hash = Hash().add(version->id == snapshot.subject ? nameOfSubject : nameOf(trace, *version));
     for (const Argument &argument : version->arguments)
         hash.add(positionOf(argument.id));
     for (const InstructionIndex index : version->headerLines) {

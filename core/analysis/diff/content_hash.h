@@ -14,7 +14,11 @@ class Trace;
 struct TraceSnapshot {
     const Trace &trace;
     StepIndex step{};
+    ValueId subject{}; ///< A function that is compared with the other side's subject, whatever their names.
 };
+
+/// Returns a snapshot whose subject is the function of that name; without one for an empty or unknown name.
+[[nodiscard]] TraceSnapshot snapshotOf(const Trace &trace, StepIndex step, const std::string &subject);
 
 /// Computes and caches content hashes. Not thread-safe.
 class ContentHasher {

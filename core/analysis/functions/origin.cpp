@@ -128,6 +128,11 @@ bool isLibrarySymbol(std::string_view symbol) {
         name, {"St", "Sa", "Sb", "Ss", "Si", "So", "Sd", "9__gnu_cxx", "10__cxxabiv1", "nwmPv", "dlPvS_"});
 }
 
+bool isSystemPath(std::string_view path) {
+    return containsAny(path, {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/include/c++/",
+                              "/lib/clang/", "/rustc/", "/rustlib/", "/.cargo/registry/", "/.cargo/git/"});
+}
+
 bool isLibraryFunction(const Trace &trace, ValueId function) {
     const std::span<const Trace::Change> history = trace.history(function);
     if (history.empty())
@@ -141,9 +146,7 @@ bool isLibraryFunction(const Trace &trace, ValueId function) {
         });
     const Line subprogram = nodeAfter(trace, definition, "!dbg ", step);
     const std::string file = fileOf(trace, subprogram, step);
-    return containsAny(file, {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/include/c++/",
-                              "/lib/clang/", "/rustc/", "/rustlib/", "/.cargo/registry/", "/.cargo/git/"}) &&
-           file != fileOf(trace, nodeAfter(trace, subprogram, "unit: ", step), step);
+    return isSystemPath(file) && file != fileOf(trace, nodeAfter(trace, subprogram, "unit: ", step), step);
 }
 
 ValueId firstOwnFunction(const Trace &trace) {

@@ -10,6 +10,9 @@ namespace irscope {
 /// Returns true for a symbol of the standard library of C++ or Rust, or one that the compiler generates.
 [[nodiscard]] bool isLibrarySymbol(std::string_view symbol);
 
+/// Returns true for the path of an installed header, or of a file in a dependency of a crate.
+[[nodiscard]] bool isSystemPath(std::string_view path);
+
 /// Returns true if the name says so, or if the debug information puts the function in an installed header or
 /// in a dependency of a crate.
 [[nodiscard]] bool isLibraryFunction(const Trace &trace, ValueId function);

@@ -1,5 +1,8 @@
 #include "analysis/history/history.h"
 
+#include "analysis/history/clone_source.h"
+#include "analysis/machine/register_history.h"
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -112,11 +115,11 @@ private:
             if (state)
                 event.relatedValues.push_back({kind, std::move(*state)});
         };
-        const std::optional<InstructionPrinter::Found> own = find(global_, value, event.step);
         relate(RelatedValue::Kind::CameFrom, inAnotherFunction(value, event.step, before));
-        if (own && own->instruction && event.relatedValues.empty())
-            if (const auto original = cloneSourceOf(trace_, global_, event.step, *own->instruction))
-                relate(RelatedValue::Kind::CopyOf, stateOf(original->function, original->value, before));
+        if (event.relatedValues.empty())
+            if (const auto original = cloneSourcesOf(trace_, global_, event.step).extract(value))
+                relate(RelatedValue::Kind::CopyOf,
+                       stateOf(original.mapped().function, original.mapped().value, before));
         std::vector<ValueId> named;
         for (const Replacement &replacement : trace_.outputOf(event.step).replacements)
             if (replacement.by == value && named.size() < maxReplacedValues &&
@@ -200,15 +203,42 @@ private:
 } // namespace
 
 History historyOf(const BlameIndex &blameIndex, ValueId value, StepIndex near) {
-    return HistoryBuilder(blameIndex).build(value, near);
+    const Trace &trace = blameIndex.trace();
+    if (isRegister(value))
+        return RegisterHistory(trace, blameIndex.global()).historyOf(value);
+    History history = HistoryBuilder(blameIndex).build(value, near);
+    std::vector<Event> &events = history.events;
+    const auto acrossSelection = [&](const Event &event) {
+        const Version *before = trace.versionAt(blameIndex.global(), previous(event.step));
+        const Version *after = trace.versionAt(blameIndex.global(), event.step);
+        const bool selects =
+            before && after && before->language == Language::Llvm && after->language == Language::Machine;
+        return selects && !event.relatedValues.empty()
+                   ? HistoryBuilder(blameIndex)
+                         .build(event.relatedValues.front().state.value, event.step)
+                         .events
+                   : std::vector<Event>();
+    };
+    if (events.empty())
+        return history;
+    const StepIndex first = events.front().step;
+    if (std::vector<Event> earlier = acrossSelection(events.front()); !earlier.empty())
+        events.insert(events.begin(), earlier.begin(), std::ranges::find(earlier, first, &Event::step));
+    else if (std::vector<Event> later = events.size() > 2 ? acrossSelection(events.end()[-2]) : earlier;
+             !later.empty())
+        events.insert(events.erase(events.end() - 2, events.end()), later.begin(), later.end());
+    return history;
 }
 
 const char *nameOf(History::Event::Kind kind) {
-    return std::array{"created", "changed", "moved", "regrouped", "replaced", "deleted"}.at(number(kind));
+    return std::array{"created", "changed", "moved", "regrouped", "replaced", "deleted", "split", "spilled"}
+        .at(number(kind));
 }
 
 const char *nameOf(History::RelatedValue::Kind kind) {
-    return std::array{"copy_of", "in_place_of", "came_from", "replaced_by", "went_to"}.at(number(kind));
+    return std::array{"copy_of", "in_place_of", "came_from",  "replaced_by",
+                      "went_to", "split_from",  "split_into", "spill_code"}
+        .at(number(kind));
 }
 
 std::string summaryOf(const History::Event &event) {
@@ -244,6 +274,11 @@ std::string captionOf(const Trace &trace, const History::Event &event, const His
         return "out of " + function + ", where it was";
     case RelatedValue::Kind::WentTo:
         return "into " + function + ", where it is";
+    case RelatedValue::Kind::SplitFrom:
+        return "as a part of";
+    case RelatedValue::Kind::SplitInto:
+        return "into";
+    case RelatedValue::Kind::SpillCode:
     case RelatedValue::Kind::ReplacedBy:
         break;
     }

@@ -17,14 +17,32 @@ struct History {
 
     /// Another value that is involved in an event.
     struct RelatedValue {
-        enum class Kind : std::uint8_t { CopyOf, InPlaceOf, CameFrom, ReplacedBy, WentTo };
+        enum class Kind : std::uint8_t {
+            CopyOf,
+            InPlaceOf,
+            CameFrom,
+            ReplacedBy,
+            WentTo,
+            SplitFrom,
+            SplitInto,
+            SpillCode
+        };
 
         Kind kind = Kind::CopyOf;
         ValueState state;
     };
 
     struct Event {
-        enum class Kind : std::uint8_t { Created, Changed, Moved, Regrouped, Replaced, Deleted };
+        enum class Kind : std::uint8_t {
+            Created,
+            Changed,
+            Moved,
+            Regrouped,
+            Replaced,
+            Deleted,
+            Split,
+            Spilled
+        };
 
         Kind kind = Kind::Created;
         StepIndex step{};
@@ -38,12 +56,12 @@ struct History {
 };
 
 /// Builds a value's history up to the last indexed step. If the trace recorded no replacement, one is
-/// inferred when all surviving users now use the same other value.
+/// inferred when all surviving users now use the same other value. An IR value and the machine instruction
+/// that was selected for it share one history.
 [[nodiscard]] History historyOf(const BlameIndex &blameIndex, ValueId value, StepIndex near);
 
-/// Returns "created", "changed", "moved", "regrouped", "replaced" or "deleted".
+/// These return the enumerator in lower case, such as "created" or "copy_of".
 [[nodiscard]] const char *nameOf(History::Event::Kind kind);
-/// Returns "copy_of", "in_place_of", "came_from", "replaced_by" or "went_to".
 [[nodiscard]] const char *nameOf(History::RelatedValue::Kind kind);
 
 /// Describes an event, such as "moved from block for.body to entry".
@@ -52,18 +70,5 @@ struct History {
 /// `demangles` off, the function is named by its symbol.
 [[nodiscard]] std::string captionOf(const Trace &trace, const History::Event &event,
                                     const History::RelatedValue &related, bool demangles = true);
-
-/// The original instruction, as it was before the step.
-struct CloneSource {
-    ValueId function{};
-    ValueId value{};
-};
-
-/// Returns the instruction from which inlining, unrolling or unswitching at `step` cloned `copy`, if known.
-///
-/// Passes do not report their clones. A source is returned only if it is the only candidate that fits the
-/// clone's opcode, name, debug location and operands, and one of the last three gives positive evidence.
-[[nodiscard]] std::optional<CloneSource> cloneSourceOf(const Trace &trace, ValueId function, StepIndex step,
-                                                       const Instruction &copy);
 
 } // namespace irscope

@@ -60,7 +60,8 @@ std::optional<DivergenceFinder::Change> DivergenceFinder::ChangeSequence::change
 
 std::uint64_t DivergenceFinder::ChangeSequence::passAndUnitHash(StepIndex step) const {
     const StepStart &start = end.trace[step].start;
-    return Hash().add(end.trace[start.pass]).add(end.trace[start.unit]).value();
+    const bool isOnSubject = std::ranges::count(start.functions, end.subject) > 0;
+    return Hash().add(end.trace[start.pass]).add(isOnSubject ? "" : end.trace[start.unit]).value();
 }
 
 std::span<const StepIndex> DivergenceFinder::ChangeSequence::stepsWithPassAndUnit(std::uint64_t key,
@@ -84,7 +85,8 @@ std::optional<Divergence> DivergenceFinder::ofModule() {
 }
 
 std::optional<Divergence> DivergenceFinder::ofFunction(ValueId inBaseline, ValueId inRun) {
-    if (&baseline_.end.trace == &run_.end.trace && baseline_.end.step == run_.end.step)
+    if (&baseline_.end.trace == &run_.end.trace && baseline_.end.step == run_.end.step &&
+        baseline_.end.subject == run_.end.subject)
         return std::nullopt;
     // The next step to examine in each run, after the changes that they have in common.
     StepIndex baselineFrom = StepIndex::Input;

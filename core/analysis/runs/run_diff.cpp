@@ -37,8 +37,8 @@ void measure(RunDiff::FunctionDiff &functionDiff, Comparison comparison) {
 }
 
 void keepIfLong(Divergence &divergence, const StructureMatch &results) {
-    const TraceSnapshot before{results.before().trace, divergence.baselineStep};
-    const TraceSnapshot after{results.after().trace, divergence.step};
+    const TraceSnapshot before{results.before().trace, divergence.baselineStep, results.before().subject};
+    const TraceSnapshot after{results.after().trace, divergence.step, results.after().subject};
     for (const Version *body :
          {bodyOf(before, results.idBefore(divergence.function)), bodyOf(after, divergence.function)})
         if (body && body->size >= longListing && !divergence.comparison)
@@ -50,7 +50,7 @@ RunDiff::FunctionDiff compareFunction(StructureMatch &match, ValueId id) {
     RunDiff::FunctionDiff functionDiff{id, match.idBefore(id)};
     const Version *before = bodyOf(match.before(), functionDiff.baselineId);
     const Version *after = bodyOf(match.after(), id);
-    const auto &[owner, step] = isForeign(id) ? match.before() : match.after();
+    const auto &[owner, step, subject] = isForeign(id) ? match.before() : match.after();
     const ValueId idInOwner = isForeign(id) ? functionDiff.baselineId : id;
     functionDiff.name = owner.nameAt(idInOwner, step);
     if (const Version *version = owner.versionNear(idInOwner, step))
@@ -90,6 +90,15 @@ RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::functi
     StructureMatch match(baseline, run);
     DivergenceFinder divergences(baseline, run, isCancelled);
     RunDiff diff;
+    for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))
+        if (!baseline.trace[step].changed.empty())
+            diff.baselineChanges.push_back(step);
+    if (run.subject != ValueId::None && baseline.subject != ValueId::None) {
+        RunDiff::FunctionDiff subject = compareFunction(match, run.subject);
+        subject.divergence = divergences.ofFunction(baseline.subject, run.subject);
+        diff.functionDiffs = {{.name = "[module]", .divergence = subject.divergence}, subject};
+        return diff;
+    }
     measure(diff.functionDiffs.emplace_back(
                 RunDiff::FunctionDiff{.name = "[module]",
                                       .size = int(run.trace[run.step].moduleSize),
@@ -112,9 +121,6 @@ RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::functi
     for (RunDiff::FunctionDiff &functionDiff : diff.functionDiffs)
         if (functionDiff.divergence && !isCancelled())
             keepIfLong(*functionDiff.divergence, match);
-    for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))
-        if (!baseline.trace[step].changed.empty())
-            diff.baselineChanges.push_back(step);
     return diff;
 }
 

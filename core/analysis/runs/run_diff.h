@@ -46,8 +46,8 @@ struct RunDiff {
 /// Returns "same", "changed", "added" or "removed".
 [[nodiscard]] const char *nameOf(RunDiff::Status status);
 
-/// Compares two runs. Takes seconds for large modules, and only reads the traces. Once `isCancelled` returns
-/// true, it soon returns a meaningless result.
+/// Compares two runs, or only their subjects if they have any. Takes seconds for large modules, and only
+/// reads the traces. Once `isCancelled` returns true, it soon returns a meaningless result.
 [[nodiscard]] RunDiff compareRuns(
     TraceSnapshot baseline, TraceSnapshot run,
     const std::function<bool()> &isCancelled = [] { return false; });

@@ -108,7 +108,7 @@ constexpr auto keysOf(const Bookmark &) {
     return all(key("step", &Bookmark::step), key("base", &Bookmark::base),
                key("compares_runs", &Bookmark::comparesRuns), key("function", &Bookmark::function),
                key("block", &Bookmark::block), key("value", &Bookmark::value), key("view", &Bookmark::view),
-               key("pane", &Bookmark::pane));
+               key("pane", &Bookmark::pane), key("against_function", &Bookmark::againstFunction));
 }
 
 constexpr auto keysOf(const Note &) {

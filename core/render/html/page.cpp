@@ -68,15 +68,19 @@ public:
 private:
     /// Matches the run with the baseline. They can be compared only at their results or where they diverge.
     void matchRuns() {
+        const auto baseline = [&] {
+            return snapshotOf(*report_.baseline, section_.base, section_.againstFunction);
+        };
+        const ValueId subject = section_.againstFunction.empty() ? ValueId::None : section_.function;
         if (section_.step != report_.result) {
-            const RunDiff diff = compareRuns({*report_.baseline, section_.base}, {trace_, report_.result});
+            const RunDiff diff = compareRuns(baseline(), {trace_, report_.result, subject});
             if (const RunDiff::FunctionDiff *entry = diff.find(section_.function);
                 entry && entry->divergence && entry->divergence->step == section_.step)
                 section_.base = entry->divergence->baselineStep;
             else
                 section_.step = report_.result;
         }
-        match_.emplace(TraceSnapshot{*report_.baseline, section_.base}, TraceSnapshot{trace_, section_.step});
+        match_.emplace(baseline(), TraceSnapshot{trace_, section_.step, subject});
     }
 
     [[nodiscard]] FunctionAt before() const {

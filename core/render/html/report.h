@@ -25,6 +25,8 @@ struct ReportSection {
     StepIndex base{};
     StepIndex step{};
     bool againstBaseline = false; ///< `base` is then a step of the baseline.
+    std::string
+        againstFunction; ///< The baseline's function that `function` is compared with, if it is another.
     /// The section is one of a series, so its graph need not repeat the blocks that are far from any change.
     bool isOneOfManySteps = false;
     std::function<Highlight(const Comparison &)> highlight = [](const Comparison &) { return Highlight(); };

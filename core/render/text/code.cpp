@@ -1,5 +1,7 @@
 #include "render/text/code.h"
 
+#include "syntax/machine_text.h"
+
 #include <QFontMetricsF>
 #include <QPainter>
 
@@ -34,6 +36,10 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
     std::vector<std::tuple<double, Token::Kind, std::string_view>> words;
     const auto start = std::ranges::upper_bound(
         marked.tokens, cell.begin, {}, [](const Token &token) { return token.begin + token.length; });
+    const std::vector<RegisterOperand> registers =
+        isRegister(style.highlighted) && cell.line->language == Language::Machine
+            ? registersIn(cell.line->text)
+            : std::vector<RegisterOperand>();
     for (auto token = start; token != marked.tokens.end() && token->begin < cell.end && column <= last;
          ++token) {
         const std::uint32_t begin = std::max(token->begin, cell.begin);
@@ -61,9 +67,13 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
         }
         const Reference *reference =
             token->reference < 0 ? nullptr : &cell.line->references[token->reference];
-        if (reference && reference->refersTo(style.highlighted)) {
+        const auto virtualRegister = std::ranges::find(registers, token->begin, &RegisterOperand::begin);
+        if (reference ? reference->refersTo(style.highlighted)
+                      : virtualRegister != registers.end() && virtualRegister->id == style.highlighted) {
+            const bool defines =
+                reference ? reference->kind == Placeholder::Kind::Result : virtualRegister->writes;
             // The definition is boxed more heavily than the uses.
-            painter.setPen(QPen(theme.accent, reference->kind == Placeholder::Kind::Result ? 2 : 0.8));
+            painter.setPen(QPen(theme.accent, defines ? 2 : 0.8));
             painter.setBrush(theme.tint(theme.accent, 0.2F));
             painter.drawRoundedRect(box.adjusted(-1, 0.5, 1, -0.5), 2, 2);
         }

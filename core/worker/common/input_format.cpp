@@ -78,7 +78,7 @@ std::optional<Format> binaryFormat(llvm::StringRef bytes) {
     constexpr const char *decompress = "Decompress it, and open the result.";
     constexpr const char *extract = "Extract it, and open one of its files.";
     constexpr const char *convert = "Save it as UTF-8.";
-    constexpr const char *remarks = "Open the source file: irscope records the remarks of each step itself.";
+    constexpr const char *remarks = "Convert it with `llvm-remarkutil bitstream2yaml`, and open the result.";
     static constexpr std::pair<std::string_view, Format> signatures[] = {
         {"\x1F\x8B", {"compressed with gzip", decompress}},
         {"\xFD\x37zXZ", {"compressed with xz", decompress}},
@@ -91,7 +91,7 @@ std::optional<Format> binaryFormat(llvm::StringRef bytes) {
          {"MLIR bytecode",
           "Lower it to the LLVM dialect, and open the output of `mlir-translate --mlir-to-llvmir`."}},
         {"MTLB", {"a Metal library", "Open the output of `xcrun metal -S -emit-llvm` for its source."}},
-        {"RMRK", {"a file of optimisation remarks", remarks}},
+        {"RMRK", {"a bitstream of optimisation remarks", remarks}},
         {"\xFFlprof", {"a profile", "Open the source file, with --cflag=-fprofile-use=FILE.profdata."}},
         {"\x81rforpl",
          {"a raw profile", "Merge it with llvm-profdata, and open the source file with "
@@ -124,14 +124,6 @@ struct TextFormat {
 // Patterns are tried in order, so a format comes before those that it contains or extends.
 constexpr TextFormat textFormats[] = {
     {{"Rust's MIR", "Open the output of `rustc --emit=llvm-ir`."}, "mir", R"(^ +bb0: \{$)"},
-    {{"LLVM's machine IR (MIR)",
-      "Open the LLVM IR that it was made from, with --target to see the steps of code generation."},
-     "mir",
-     R"(^--- \|$|^body: +\|)"},
-    {{"a YAML file of optimisation remarks",
-      "Open the source file: irscope records the remarks of each step itself."},
-     "yaml yml",
-     "^--- !(Passed|Missed|Analysis|Failure)"},
     {{"a dump from GCC", "irscope shows LLVM's passes. Open the source file, and it is compiled with Clang."},
      "gimple",
      R"(^;; Function |^ *<bb [0-9]+>|^\((insn|note) [0-9]+ |^ +(return )?D\.[0-9]+( = |;))"},
@@ -246,7 +238,7 @@ std::optional<Failure> checkInputFormat(const Input &input) {
         return std::nullopt;
     if (const std::optional<Format> format = binaryFormat(bytes))
         return refusal(*format);
-    if (input.isSource() || isSpirvText(bytes))
+    if (input.isSource() || isSpirvText(bytes) || isMachineIr(bytes))
         return std::nullopt;
     std::string text = plainText(bytes.str());
     if (text.find('\0') != std::string::npos || startsLikeLlvmIr(text))

@@ -30,7 +30,9 @@ void exitLike(int status) {
     _exit(WEXITSTATUS(status));
 }
 
-std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &work) {
+namespace {
+
+std::optional<std::string> runForked(const std::function<std::string()> &work, bool sharesFailure) {
     constexpr int delivered = 77; // A run that ends with a failure exits with 0.
     std::array<int, 2> ends{};
     const pid_t copy = pipe(ends.data()) == 0 ? fork() : -1;
@@ -46,9 +48,21 @@ std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &w
     close(ends[0]);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(copy, &status, 0));
-    if (WIFSIGNALED(status) || WEXITSTATUS(status) != delivered)
+    if (!WIFSIGNALED(status) && WEXITSTATUS(status) == delivered)
+        return result;
+    if (sharesFailure)
         exitLike(status);
-    return result;
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &work) {
+    return runForked(work, true);
+}
+
+std::optional<std::string> tryInCopyOfProcess(const std::function<std::string()> &work) {
+    return runForked(work, false);
 }
 
 } // namespace irscope

@@ -16,5 +16,7 @@ void tieToParent();
 /// Runs `work` in a forked child, so that it changes no static variables here, and returns its result. If the
 /// child crashes or exits instead, so does this process. Returns nothing if the fork fails.
 [[nodiscard]] std::optional<std::string> inCopyOfProcess(const std::function<std::string()> &work);
+/// Does the same, but also returns nothing if the child crashes or exits.
+[[nodiscard]] std::optional<std::string> tryInCopyOfProcess(const std::function<std::string()> &work);
 
 } // namespace irscope

@@ -56,13 +56,11 @@ Words disabledEverywhere(const RunRequest &request) {
 Compilation::Compilation(RunRequest &request, Words command, Channel &channel)
     : request_(request), input_(request.input), command_(std::move(command)), channel_(channel) {
     // An export is made without added locations if the source is at hand. Edits refer to their metadata.
-    const bool isExport =
-        request.exportFormat != ExportFormat::None && request.exportFormat != ExportFormat::AsShown;
     if (request.settings.target.isVulkan() && isSpirv(request.exportFormat) &&
         input_.language() == Language::Llvm && request.settings.edits.empty()) {
         // Here they let a refusal name its line, and the emitter leaves them out.
         request.tracksLocations = true;
-    } else if (isExport && request.settings.edits.empty()) {
+    } else if (isForUser(request.exportFormat) && request.settings.edits.empty()) {
         request.tracksLocations = false;
         if (const ModuleNotes notes = notesOf(input_.compiled);
             notes.hasAddedLocations && !notes.isIsolated && !input_.path.empty())
@@ -305,6 +303,7 @@ std::optional<std::string> Compilation::attach() {
         Handover handover = handoverFor(Task::Run, *module);
         if (!handover.generatesCode &&
             (request_.exportFormat == ExportFormat::Assembly ||
+             request_.exportFormat == ExportFormat::Costs ||
              (request_.exportFormat == ExportFormat::Object && !job.outputIsObject)))
             fail({"no machine code is generated from " + (module->name.empty() ? input_.name : module->name) +
                   " before link-time optimisation. Export a .ll or .bc file, or open the module of that "

@@ -5,6 +5,7 @@
 #include "protocol/settings_table.h"
 #include "worker/log/banner.h"
 #include "worker/log/logged_module.h"
+#include "worker/log/remark_files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -348,6 +349,8 @@ void run(const RunRequest &request, Channel &channel) {
                                "Open the module itself to run its passes."});
     warnAboutIgnoredOptions(request, channel);
     channel.sendPhase("reading " + name);
+    if (holdsRemarks(request.input))
+        readRemarks(request.input, channel);
     LogReader(request.input, channel).run();
 }
 

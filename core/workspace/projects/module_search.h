@@ -4,8 +4,6 @@
 #include "client/task.h"
 #include "workspace/opening.h"
 
-#include <QEventLoop>
-
 namespace irscope {
 
 /// Returns those that define a function of exactly this name, or else those that have it as a short name.
@@ -34,19 +32,5 @@ Task<Result<std::vector<ModulePlace>>> searchModules(ModuleSearch search);
 /// Prepares the module that --module names, else the one that defines --function, else the first.
 Task<Result<PreparedInput>> prepareProject(std::shared_ptr<const Project> project, RunOptions options,
                                            SearchProgress progress);
-
-/// Runs an event loop until the task has ended. This is for programs without a window.
-template <class T>
-T resultOf(Task<T> task) {
-    std::optional<T> result;
-    QEventLoop loop;
-    task.start([&](T value) {
-        result.emplace(std::move(value));
-        loop.quit();
-    });
-    if (!result)
-        loop.exec();
-    return std::move(*result);
-}
 
 } // namespace irscope

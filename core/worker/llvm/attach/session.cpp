@@ -7,6 +7,7 @@
 #include "worker/compiler/job.h"
 #include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/generation.h"
+#include "worker/llvm/codegen/mir_export.h"
 #include "worker/llvm/codegen/stage.h"
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/internals/layout_check.h"
@@ -117,6 +118,11 @@ Session::Session(Handover &handover, const HandoverFolder &folder, llvm::Module 
             return runner_->bypassRemainingPasses();
         runner_->eraseDeadFunctions();
         exportAndExit();
+    };
+    runner_->makeBackEnd = [this] {
+        return makeBackEnd(*machine_,
+                           llvm::TargetLibraryInfoImpl(module_.getTargetTriple(), machine_->Options.VecLib),
+                           llvm::CodeGenFileType::AssemblyFile);
     };
 }
 
@@ -239,18 +245,16 @@ Result<std::unique_ptr<BackEnd>> Session::makeBackEnd(llvm::TargetMachine &machi
     if (request_.settings.codegenLevel != Settings::defaultLevel)
         machine.setOptLevel(*llvm::CodeGenOpt::getLevel(request_.settings.codegenLevel));
     // The comments in assembly say where each block starts.
-    machine.Options.MCOptions.AsmVerbose |= !isMachineCode(request_.exportFormat);
+    machine.Options.MCOptions.AsmVerbose |=
+        !isMachineCode(request_.exportFormat) || request_.exportFormat == ExportFormat::Costs;
     const std::shared_ptr<llvm::TargetMachine> borrowed(std::shared_ptr<void>(), &machine);
     return BackEnd::make(borrowed, library, type, /*verifies=*/false);
 }
 
 void Session::generate(BackEnd &backEnd) {
-    takeDiagnostics(); // The new handler collects no remarks.
-    if (generatesMachineCode(request_.settings.pipeline))
-        generateInSteps(module_, backEnd, request_, channel_, runner_->steps(), runner_->recorder(),
-                        [this] { return exportModule(); });
-    else
-        backEnd.run(module_);
+    takeDiagnostics();
+    irscope::generate(module_, backEnd, request_, channel_, runner_->steps(), runner_->recorder(),
+                      [this] { return exportModule(); });
 }
 
 void Session::generateInMemory(llvm::TargetMachine &machine, const llvm::TargetLibraryInfoImpl &library) {
@@ -266,11 +270,13 @@ void Session::generateInMemory(llvm::TargetMachine &machine, const llvm::TargetL
                     isObject ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile));
     generate(*backEnd);
     if (request_.exportFormat != ExportFormat::None)
-        channel_.send(record::Exported{backEnd->output().str()});
+        channel_.send(exportOf(*backEnd, request_));
     channel_.finish(record::Done{});
 }
 
 record::Exported Session::exportModule() {
+    if (request_.exportFormat == ExportFormat::MachineIr)
+        channel_.finish(notMachineIr());
     if (module_.getModuleIdentifier().starts_with(request_.scratchFolder))
         module_.setModuleIdentifier(handover_.wanted.identifier);
     if (!isSpirv(request_.exportFormat))

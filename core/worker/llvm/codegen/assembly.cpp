@@ -18,8 +18,9 @@ namespace {
 
 class TextRangeRecorder : public llvm::AsmPrinterHandler {
 public:
-    TextRangeRecorder(const BackEnd &backEnd, PrintedFunction &printed)
-        : backEnd_(backEnd), printed_(printed) {}
+    TextRangeRecorder(const BackEnd &backEnd, PrintedFunction &printed,
+                      std::function<void(const llvm::MachineFunction &)> ended)
+        : backEnd_(backEnd), printed_(printed), ended_(std::move(ended)) {}
 
     void beginInstruction(const llvm::MachineInstr *instruction) override {
         printed_.instructionTexts.push_back(
@@ -30,12 +31,16 @@ public:
             printed_.instructionTexts.back().end = backEnd_.output().size();
     }
     void beginFunction(const llvm::MachineFunction *) override {}
-    void endFunction(const llvm::MachineFunction *) override {}
+    void endFunction(const llvm::MachineFunction *function) override {
+        if (ended_)
+            ended_(*function);
+    }
     void endModule() override {}
 
 private:
     const BackEnd &backEnd_;
     PrintedFunction &printed_;
+    std::function<void(const llvm::MachineFunction &)> ended_;
 };
 
 std::string withoutTabs(llvm::StringRef line) {
@@ -181,9 +186,11 @@ private:
 
 } // namespace
 
-void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed) {
+void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed,
+                             std::function<void(const llvm::MachineFunction &)> ended) {
     if (llvm::AsmPrinter *printer = backEnd.printer())
-        printer->addAsmPrinterHandler(std::make_unique<TextRangeRecorder>(backEnd, printed));
+        printer->addAsmPrinterHandler(
+            std::make_unique<TextRangeRecorder>(backEnd, printed, std::move(ended)));
 }
 
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,

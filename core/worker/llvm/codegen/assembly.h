@@ -3,6 +3,8 @@
 
 #include "model/code.h"
 
+#include <functional>
+
 namespace llvm {
 class MachineFunction;
 class MachineInstr;
@@ -26,8 +28,10 @@ struct PrintedFunction {
     std::vector<InstructionText> instructionTexts;
 };
 
-/// Adds an AsmPrinter handler that records in `printed` the text range of each instruction.
-void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed);
+/// Adds an AsmPrinter handler that records in `printed` the text range of each instruction. It calls `ended`
+/// after each function.
+void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed,
+                             std::function<void(const llvm::MachineFunction &)> ended = {});
 
 /// Fills in the version's header lines, blocks and size. Tabs become spaces, and empty lines are left out.
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,

@@ -13,6 +13,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/AsmPrinter.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/VirtRegMap.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/IR/Module.h>
@@ -284,6 +285,18 @@ llvm::AsmPrinter *BackEnd::printer() const {
 
 llvm::MachineFunction *BackEnd::machineCodeOf(const llvm::Function &function) const {
     return state_->functions->getMachineFunction(function);
+}
+
+llvm::MachineModuleInfo &BackEnd::machineModule() const {
+    return *state_->functions;
+}
+
+const llvm::VirtRegMap *BackEnd::registerMapAfter(std::size_t pass) const {
+    if (!llvm::is_contained({"greedy", "regallocbasic"}, state_->passes[pass].name))
+        return nullptr;
+    const llvm::Pass *map = state_->owners[pass].second->findAnalysisPass(&llvm::VirtRegMapWrapperLegacy::ID,
+                                                                          /*Direction=*/false);
+    return map ? &static_cast<const llvm::VirtRegMapWrapperLegacy *>(map)->getVRM() : nullptr;
 }
 
 llvm::StringRef BackEnd::output() const {

@@ -14,9 +14,11 @@ namespace llvm {
 class AsmPrinter;
 class Function;
 class MachineFunction;
+class MachineModuleInfo;
 class Module;
 class TargetLibraryInfoImpl;
 class TargetMachine;
+class VirtRegMap;
 namespace legacy {
 class PassManager;
 }
@@ -66,6 +68,9 @@ public:
     [[nodiscard]] llvm::AsmPrinter *printer() const;
     /// Returns the function's machine IR; null before instruction selection and after printing.
     [[nodiscard]] llvm::MachineFunction *machineCodeOf(const llvm::Function &function) const;
+    [[nodiscard]] llvm::MachineModuleInfo &machineModule() const;
+    /// Returns the register allocator's result right after that pass; null after any other.
+    [[nodiscard]] const llvm::VirtRegMap *registerMapAfter(std::size_t pass) const;
     [[nodiscard]] bool keepsAssembly() const; ///< True if `output` is assembly.
     /// Returns the output so far. Assembly appears as it is printed, an object file only at the end.
     [[nodiscard]] llvm::StringRef output() const;

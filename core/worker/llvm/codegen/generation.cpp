@@ -1,23 +1,29 @@
 #include "worker/llvm/codegen/generation.h"
 
 #include "pipeline/stages.h"
+#include "worker/common/process.h"
 #include "worker/llvm/codegen/assembly.h"
-#include "worker/llvm/codegen/back_end.h"
+#include "worker/llvm/codegen/cost_recorder.h"
+#include "worker/llvm/codegen/mir_export.h"
 #include "worker/llvm/codegen/printer.h"
 #include "worker/llvm/codegen/recorder.h"
 #include "worker/llvm/codegen/stage.h"
+#include "worker/llvm/record/diagnostics.h"
 #include "worker/llvm/record/recorder.h"
 #include "worker/llvm/record/unit.h"
 #include "worker/llvm/record/verifying.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/CodeGen/MachineOptimizationRemarkEmitter.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/Target/TargetMachine.h>
+
+#include <fcntl.h>
 
 namespace irscope {
 namespace {
@@ -28,24 +34,18 @@ public:
                StepWriter &steps, Recorder *recorder, const std::function<record::Exported()> &exportModule)
         : module_(module), backEnd_(backEnd), request_(request), channel_(channel), steps_(steps),
           recorder_(recorder), exportModule_(exportModule),
-          lastWanted_(request.exportStep > steps.latest() ? request.exportStep : lastStep) {
-        std::vector<std::string> names;
-        for (const BackEnd::Pass &pass : backEnd_.passes())
-            names.push_back(pass.name);
-        nodes_ = nodesNamed(names, stage_);
-    }
+          lastWanted_(request.exportStep > steps.latest() ? request.exportStep : lastStep) {}
 
     void run() {
         const ExportFormat format = request_.exportFormat;
         if (recordsAssembly())
             recordInstructionRanges(backEnd_, printed_);
-        if (format != ExportFormat::None && format != ExportFormat::AsShown && !isMachineCode(format))
+        if (isLlvmIr(format) || isSpirv(format))
             optimised_ = exportModule_();
         channel_.sendPhase("generating code for " + module_.getTargetTriple().str());
-        backEnd_.run(module_, this);
-        after();
-        if (lastWanted_ != lastStep && lastWanted_ > steps_.latest())
-            channel_.finish(noSuchStep(lastWanted_, steps_.latest()));
+        if (format == ExportFormat::MachineIr)
+            exportMachineIr();
+        runPasses();
         if (optimised_)
             finishWith(*optimised_);
         if (format == ExportFormat::AsShown)
@@ -58,7 +58,8 @@ public:
         mayRun_ = !node || node->enabled;
         if (!mayRun_)
             return;
-        if (steps_.latest() == lastWanted_ && !isMachineCode(request_.exportFormat))
+        if (const ExportFormat format = request_.exportFormat;
+            steps_.latest() == lastWanted_ && !isMachineCode(format) && format != ExportFormat::MachineIr)
             finishWith(exportNow());
         pass_ = &backEnd_.passes()[pass];
         unit_ = unit;
@@ -99,6 +100,8 @@ public:
             checkFunction(*function);
         if (recorder_)
             recorder_->recordKnownChanges();
+        if (steps_.latest() == lastWanted_ && language_ == Language::Machine)
+            wantedMachinePass_ = std::to_string(indexOfPass());
         pass_ = nullptr;
         steps_.end(taken);
     }
@@ -112,6 +115,57 @@ public:
     }
 
 private:
+    void runPasses() {
+        auto &diagnostics = const_cast<Diagnostics &>(
+            static_cast<const Diagnostics &>(*module_.getContext().getDiagHandlerPtr()));
+        if (recorder_) {
+            diagnostics.recordRemarks(*recorder_, request_.wantsAllRemarks);
+            diagnostics.locateInMachineCode = std::bind_front(&Generation::locate, this);
+        }
+        // The functions of a .mir file are machine IR from the start.
+        for (const llvm::Function &function : module_)
+            if (llvm::MachineFunction *code = backEnd_.machineCodeOf(function); code && !code->empty()) {
+                selected_.insert(&function);
+                language_ = Language::Machine;
+                if (recorder_)
+                    recorderOf(*code).check();
+            }
+        if (request_.exportStep == StepIndex::Input && request_.exportFormat == ExportFormat::AsShown)
+            finishWith(exportNow());
+        backEnd_.run(module_, this);
+        after();
+        diagnostics.locateInMachineCode = {};
+        if (lastWanted_ != lastStep && lastWanted_ > steps_.latest())
+            channel_.finish(noSuchStep(lastWanted_, steps_.latest()));
+    }
+
+    /// The functions before the step's own must be taken at its pass too, so a trial run finds that pass
+    /// first.
+    [[noreturn]] void exportMachineIr() {
+        const std::optional<std::string> pass = tryInCopyOfProcess([&] {
+            const int nowhere = open("/dev/null", O_WRONLY);
+            channel_.reconnect(nowhere, nowhere);
+            runPasses();
+            return wantedMachinePass_;
+        });
+        if (pass && !pass->empty())
+            mir_.emplace(backEnd_, std::stoul(*pass));
+        if (!pass || mir_)
+            runPasses();
+        if (!mir_)
+            channel_.finish(notMachineIr());
+        finishWith(mir_->file(module_, channel_));
+    }
+
+    [[nodiscard]] std::size_t indexOfPass() const { return pass_ - backEnd_.passes().data(); }
+
+    void locate(Remark &remark, const llvm::DiagnosticInfoOptimizationBase &source) {
+        const auto *onMachineCode = llvm::dyn_cast<llvm::DiagnosticInfoMIROptimization>(&source);
+        if (const auto known = recorders_.find(&source.getFunction());
+            onMachineCode && known != recorders_.end() && known->second)
+            remark.block = known->second->idOf(onMachineCode->getBlock());
+    }
+
     void sendStart() {
         if (std::optional<StepStart> start = std::exchange(unsentStart_, std::nullopt))
             steps_.begin(std::move(*start));
@@ -120,7 +174,9 @@ private:
     [[nodiscard]] bool recordsAssembly() const { return recorder_ && backEnd_.keepsAssembly(); }
 
     RunReason reasonFor(const PassNode &node, const std::string &unit) {
-        const bool skipped = steps_.countAndCheckSkip(node.id, unit) || steps_.latest() >= lastWanted_;
+        const bool skipped =
+            steps_.countAndCheckSkip(node.id, unit) ||
+            (steps_.latest() >= lastWanted_ && request_.exportFormat != ExportFormat::MachineIr);
         if (pass_->level >= Level::Function && unit_.functions.front()->hasOptNone())
             return RunReason::SkippedOptnone;
         return skipped ? RunReason::SkippedByUser : RunReason::Optional;
@@ -141,22 +197,34 @@ private:
         language_ = pass_->isPrinter ? Language::Assembly : Language::Machine;
         if (recorder_)
             record(*code);
+        if (mir_)
+            mir_->passRan(indexOfPass(), *code);
         if (pass_->isPrinter && request_.exportFormat == ExportFormat::AsShown && lastWanted_ != lastStep)
             lastMachineIr_[&function] = printer_.whole(*code);
         if (request_.settings.verifyEach && !pass_->isPrinter)
             verifyMachineCode(*code);
     }
 
-    void record(llvm::MachineFunction &code) {
+    MachineRecorder &recorderOf(llvm::MachineFunction &code) {
         std::unique_ptr<MachineRecorder> &recorder = recorders_[&code.getFunction()];
         if (!recorder)
             recorder = std::make_unique<MachineRecorder>(code, *recorder_, printer_, tables_);
+        return *recorder;
+    }
+
+    void record(llvm::MachineFunction &code) {
+        const bool isJustSelected = !recorders_.contains(&code.getFunction());
+        MachineRecorder &recorder = recorderOf(code);
         if (pass_->isPrinter && recordsAssembly())
-            recorder->recordAssembly(backEnd_, printed_);
+            recorder.recordAssembly(backEnd_, printed_);
         else
-            recorder->check();
+            recorder.check();
+        if (isJustSelected)
+            recorder.sendSelection();
+        if (const llvm::VirtRegMap *map = backEnd_.registerMapAfter(indexOfPass()))
+            recorder.sendAllocation(*map);
         if (pass_->isPrinter)
-            recorder.reset();
+            recorders_[&code.getFunction()].reset();
     }
 
     /// Runs the machine verifier only where LLVM expects it to pass: on some targets, after final selection.
@@ -216,7 +284,7 @@ private:
     StepIndex lastWanted_;
     const std::vector<PassNode> stage_ =
         passesIn(request_.settings.pipeline, Stage::Generate, Stage::Generate);
-    std::vector<const PassNode *> nodes_; ///< The tree node of each of the back end's passes.
+    const std::vector<const PassNode *> nodes_ = nodesOf(backEnd_, stage_);
 
     const BackEnd::Pass *pass_ = nullptr; ///< Null between steps.
     BackEnd::Unit unit_;
@@ -231,6 +299,9 @@ private:
     /// The last machine IR of each printed function, for showing a step: the back end frees it on printing.
     llvm::DenseMap<const llvm::Function *, std::string> lastMachineIr_;
     std::optional<record::Exported> optimised_; ///< The IR before code generation, for an export of IR.
+    std::string
+        wantedMachinePass_; ///< The index of the exported step's pass, if that step leaves machine IR.
+    std::optional<MirExport> mir_;
 };
 
 } // namespace
@@ -244,10 +315,21 @@ bool needsMachineSteps(const RunRequest &request, StepIndex latest) {
            (request.exportStep != lastStep || request.exportFormat == ExportFormat::AsShown);
 }
 
-void generateInSteps(llvm::Module &module, BackEnd &backEnd, const RunRequest &request, Channel &channel,
-                     StepWriter &steps, Recorder *recorder,
-                     const std::function<record::Exported()> &exportModule) {
-    Generation(module, backEnd, request, channel, steps, recorder, exportModule).run();
+record::Exported exportOf(const BackEnd &backEnd, const RunRequest &request) {
+    return {request.exportFormat == ExportFormat::Costs ? "" : backEnd.output().str()};
+}
+
+void generate(llvm::Module &module, BackEnd &backEnd, const RunRequest &request, Channel &channel,
+              StepWriter &steps, Recorder *recorder, const std::function<record::Exported()> &exportModule) {
+    std::optional<CostRecorder> costs;
+    if (backEnd.keepsAssembly() && (recorder || request.exportFormat == ExportFormat::Costs))
+        costs.emplace(backEnd, module);
+    if (generatesMachineCode(request.settings.pipeline))
+        Generation(module, backEnd, request, channel, steps, recorder, exportModule).run();
+    else
+        backEnd.run(module);
+    if (costs)
+        channel.send(costs->take());
 }
 
 } // namespace irscope

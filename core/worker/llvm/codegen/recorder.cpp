@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "worker/llvm/codegen/assembly.h"
 #include "worker/llvm/codegen/machine_hash.h"
+#include "worker/llvm/codegen/origins.h"
 #include "worker/llvm/codegen/printer.h"
 #include "worker/llvm/record/recorder.h"
 
@@ -95,6 +96,20 @@ void MachineRecorder::check() {
 void MachineRecorder::recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed) {
     readAssembly(backEnd, printed, function_, state_, tables_, version_);
     tables_.sink().send(version_);
+}
+
+void MachineRecorder::sendSelection() {
+    for (const auto &[instruction, origin] : originsOfSelectedCode(function_))
+        if (const ValueId old = ir_.idOfLocal(*origin); old != ValueId::None)
+            tables_.sink().send(Replacement{old, state_.idOf(instruction)});
+}
+
+void MachineRecorder::sendAllocation(const llvm::VirtRegMap &map) {
+    const RegisterAllocation allocation = allocationOf(function_, map);
+    for (const auto &[original, part] : allocation.splits)
+        tables_.sink().send(Replacement{original, part});
+    for (const auto &[original, instruction] : allocation.spills)
+        tables_.sink().send(Replacement{original, state_.idOf(instruction)});
 }
 
 std::uint64_t MachineRecorder::hashFunction() {

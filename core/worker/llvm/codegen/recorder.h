@@ -4,6 +4,10 @@
 #include "worker/llvm/codegen/function_state.h"
 #include "worker/llvm/codegen/placeholders.h"
 
+namespace llvm {
+class VirtRegMap;
+}
+
 namespace irscope {
 
 class BackEnd;
@@ -19,6 +23,10 @@ public:
     /// Records what has changed. Only instructions that are new or differ are printed.
     void check();
     void recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed);
+    /// These send, as replacements, where the code of the last check came from.
+    void sendSelection();
+    void sendAllocation(const llvm::VirtRegMap &map);
+    [[nodiscard]] ValueId idOf(const llvm::MachineBasicBlock *block) const { return state_.idOf(block); }
 
 private:
     [[nodiscard]] std::uint64_t hashFunction();

@@ -4,7 +4,7 @@
 #include "worker/common/process.h"
 #include "worker/llvm/codegen/back_end.h"
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SourceMgr.h>
@@ -70,10 +70,10 @@ bool runsAnyway(const std::string &pass) {
 } // namespace
 
 std::optional<Failure> openMachineStage(Settings &settings, BackEnd &backEnd, const std::string &purpose,
-                                        bool canSkip) {
+                                        bool canSkip, BackEnd *whole) {
     Pipeline &pipeline = settings.pipeline;
-    const std::optional<std::string> marks =
-        canSkip ? findOptionalPasses(backEnd) : std::string(backEnd.passes().size(), ' ');
+    BackEnd &tried = whole ? *whole : backEnd;
+    const std::optional<std::string> marks = canSkip ? findOptionalPasses(tried) : std::string();
     if (!marks)
         return Failure{"no process can be started to try the code generator", Failure::Kind::CompilerCrash};
 
@@ -81,15 +81,16 @@ std::optional<Failure> openMachineStage(Settings &settings, BackEnd &backEnd, co
         resetStages(settings, Stage::Lower, Stage::OptimiseSpirv);
     const std::vector<PassNode> old = passesIn(pipeline, Stage::Generate, Stage::Generate);
     std::erase_if(pipeline.passes, [](const PassNode &node) { return node.stage == Stage::Generate; });
-    std::vector<std::string> names;
-    for (const BackEnd::Pass &pass : backEnd.passes())
-        names.push_back(pass.name);
-    const std::vector<const PassNode *> known = nodesNamed(names, old);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        const bool required = (*marks)[i] != '?' || runsAnyway(names[i]);
+    llvm::StringSet<> optional;
+    for (const auto [pass, mark] : llvm::zip(tried.passes(), *marks))
+        if (mark == '?' && !runsAnyway(pass.name))
+            optional.insert(pass.name);
+    const std::vector<const PassNode *> known = nodesOf(backEnd, old);
+    for (const auto [i, pass] : llvm::enumerate(backEnd.passes())) {
+        const bool required = !optional.contains(pass.name);
         pipeline.passes.push_back({.id = known[i] ? known[i]->id : NodeId{++pipeline.lastId},
-                                   .name = names[i],
-                                   .level = backEnd.passes()[i].level,
+                                   .name = pass.name,
+                                   .level = pass.level,
                                    .enabled = required || !known[i] || known[i]->enabled,
                                    .stage = Stage::Generate,
                                    .required = required});
@@ -98,15 +99,14 @@ std::optional<Failure> openMachineStage(Settings &settings, BackEnd &backEnd, co
     return std::nullopt;
 }
 
-std::vector<const PassNode *> nodesNamed(const std::vector<std::string> &names,
-                                         const std::vector<PassNode> &stage) {
+std::vector<const PassNode *> nodesOf(const BackEnd &backEnd, const std::vector<PassNode> &stage) {
     llvm::StringMap<llvm::SmallVector<const PassNode *>> waiting;
     for (const PassNode &node : llvm::reverse(stage))
         waiting[node.name].push_back(&node);
     std::vector<const PassNode *> nodes;
-    nodes.reserve(names.size());
-    for (const std::string &name : names)
-        nodes.push_back(waiting[name].empty() ? nullptr : waiting[name].pop_back_val());
+    nodes.reserve(backEnd.passes().size());
+    for (const BackEnd::Pass &pass : backEnd.passes())
+        nodes.push_back(waiting[pass.name].empty() ? nullptr : waiting[pass.name].pop_back_val());
     return nodes;
 }
 

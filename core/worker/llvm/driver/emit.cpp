@@ -1,6 +1,8 @@
 #include "worker/llvm/driver/emit.h"
 
 #include "worker/llvm/codegen/back_end.h"
+#include "worker/llvm/codegen/cost_recorder.h"
+#include "worker/llvm/codegen/mir_export.h"
 #include "worker/llvm/driver/target.h"
 #include "worker/llvm/record/diagnostics.h"
 #include "worker/spirv/export.h"
@@ -31,6 +33,20 @@ Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, 
     return spirv::exportModule(words, rules, format);
 }
 
+Result<record::Exported> sendCosts(llvm::Module &module, const Settings &settings, Channel &channel) {
+    if (module.getTargetTriple().isSPIRV())
+        return Failure{whyNoCosts};
+    const Result<std::unique_ptr<BackEnd>> backEnd =
+        llcBackEnd(module, settings, llvm::CodeGenFileType::AssemblyFile);
+    if (!backEnd)
+        return backEnd.failure();
+    applyCpu(module);
+    CostRecorder costs(**backEnd, module);
+    (*backEnd)->run(module);
+    channel.send(costs.take());
+    return record::Exported();
+}
+
 } // namespace
 
 Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module, llvm::LLVMContext &context,
@@ -55,6 +71,8 @@ Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, C
     const ExportFormat format = request.exportFormat;
     if (isLlvmIr(format) || format == ExportFormat::AsShown)
         return exportIr(module, request);
+    if (format == ExportFormat::MachineIr)
+        return notMachineIr();
 
     llvm::LLVMContext context;
     const Result<std::unique_ptr<llvm::Module>> copy = copyForBackEnd(module, context, channel);
@@ -68,6 +86,8 @@ Result<record::Exported> emit(llvm::Module &module, const RunRequest &request, C
                                      "the wrong thing; --target vulkan guards against that"});
     channel.sendPhase("generating code for " + triple.str());
 
+    if (format == ExportFormat::Costs)
+        return sendCosts(**copy, request.settings, channel);
     const bool assembly = format == ExportFormat::Assembly && !triple.isSPIRV();
     Result<std::string> code =
         generateCode(**copy, request.settings,

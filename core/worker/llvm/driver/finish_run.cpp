@@ -26,11 +26,11 @@ void makeAsIfReadAgain(llvm::Module &module) {
         global.removeDeadConstantUsers();
 }
 
-[[noreturn]] void generateAndExit(llvm::Module &optimised, const RunRequest &request, Channel &channel,
-                                  StepWriter &steps, Recorder *recorder) {
+[[noreturn]] void generateAsLlcAndExit(llvm::Module &optimised, const RunRequest &request, Channel &channel,
+                                       StepWriter &steps, Recorder *recorder) {
     if (std::string warning = warningAboutCpu(optimised); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
-    // Install a handler that collects no remarks. The optimiser's handler may still be referred to.
+    // The optimiser's handler may still be referred to.
     const std::unique_ptr<llvm::DiagnosticHandler> optimisers = optimised.getContext().getDiagnosticHandler();
     optimised.getContext().setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
     llvm::LLVMContext context;
@@ -40,20 +40,29 @@ void makeAsIfReadAgain(llvm::Module &module) {
     else
         makeAsIfReadAgain(optimised);
     llvm::Module &module = copy ? *copy : optimised;
-    // With llc's -filetype among LLVM's options, a recorded run makes that kind of file, and hands it back.
-    const llvm::CodeGenFileType type = recorder ? llvm::codegen::getFileType()
-                                       : request.exportFormat == ExportFormat::Object
-                                           ? llvm::CodeGenFileType::ObjectFile
-                                           : llvm::CodeGenFileType::AssemblyFile;
-    const std::unique_ptr<BackEnd> backEnd = channel.require(llcBackEnd(module, request.settings, type));
-    generateInSteps(module, *backEnd, request, channel, steps, recorder,
-                    [&] { return channel.require(emit(module, request, channel)); });
-    if (!recorder || llvm::codegen::getExplicitFileType())
-        channel.send(record::Exported{backEnd->output().str()});
-    channel.finish(record::Done{});
+    const std::unique_ptr<BackEnd> backEnd =
+        channel.require(llcBackEnd(module, request.settings, fileTypeFor(request)));
+    generateAndExit(module, *backEnd, request, channel, steps, recorder);
 }
 
 } // namespace
+
+llvm::CodeGenFileType fileTypeFor(const RunRequest &request) {
+    // With llc's -filetype among LLVM's options, a recorded run makes that kind of file, and hands it back.
+    if (request.exportFormat == ExportFormat::None)
+        return llvm::codegen::getFileType();
+    return request.exportFormat == ExportFormat::Object ? llvm::CodeGenFileType::ObjectFile
+                                                        : llvm::CodeGenFileType::AssemblyFile;
+}
+
+void generateAndExit(llvm::Module &module, BackEnd &backEnd, const RunRequest &request, Channel &channel,
+                     StepWriter &steps, Recorder *recorder) {
+    generate(module, backEnd, request, channel, steps, recorder,
+             [&] { return channel.require(emit(module, request, channel)); });
+    if (!recorder || llvm::codegen::getExplicitFileType())
+        channel.send(exportOf(backEnd, request));
+    channel.finish(record::Done{});
+}
 
 void emitAndExit(llvm::Module &module, const RunRequest &request, Channel &channel) {
     sendInvalidModule(module, request, channel);
@@ -75,7 +84,7 @@ void runRemainingStagesAndExit(llvm::Module &module, const RunRequest &request, 
     const StepIndex latest = steps.latest();
     if (needsMachineSteps(request, latest)) {
         requireValid(module, channel);
-        generateAndExit(module, request, channel, steps, recorder);
+        generateAsLlcAndExit(module, request, channel, steps, recorder);
     }
     const bool isGpu = request.settings.target.isGpu();
     const StepIndex last = isGpu ? lastGpuStep(module, request.settings, latest) : latest;

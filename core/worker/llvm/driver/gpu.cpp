@@ -102,8 +102,7 @@ public:
                 Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
         steps_.end(taken);
 
-        const bool isExport =
-            request_.exportFormat != ExportFormat::None && request_.exportFormat != ExportFormat::AsShown;
+        const bool isExport = isForUser(request_.exportFormat);
         // The validator does not see all that can go wrong when a pass is left out.
         if (const std::string doubt = isExport ? unsafeLoweringReason(settings_) : ""; !doubt.empty())
             channel_.finish(Failure{"nothing is exported: " + doubt});

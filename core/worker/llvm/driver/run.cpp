@@ -1,11 +1,14 @@
 #include "worker/llvm/driver/run.h"
 
 #include "pipeline/edit.h"
+#include "protocol/input_detection.h"
 #include "worker/common/fatal_errors.h"
+#include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/driver/finish_run.h"
 #include "worker/llvm/driver/gpu.h"
 #include "worker/llvm/driver/isolate.h"
 #include "worker/llvm/driver/load.h"
+#include "worker/llvm/driver/machine_input.h"
 #include "worker/llvm/driver/opt_setup.h"
 #include "worker/llvm/driver/options.h"
 #include "worker/llvm/driver/source.h"
@@ -98,6 +101,11 @@ public:
         : module_(module), request_(request), channel_(channel),
           runner_(module, request, channel, diagnostics, gateForOpt()) {
         runner_.exportStepReached = [this] { exportNow(); };
+        runner_.makeBackEnd = [this] {
+            if (module_.getTargetTriple().empty())
+                (void)retarget(module_, llvm::Triple(*tripleFor({Target::native})));
+            return llcBackEnd(module_, request_.settings, llvm::CodeGenFileType::AssemblyFile);
+        };
     }
 
     [[noreturn]] void run() {
@@ -159,22 +167,27 @@ private:
 
 } // namespace
 
-void runLlvm(RunRequest request, Channel &channel) {
+void setUpLlvm(const Settings &settings, Channel &channel) {
     reportFatalErrors(channel);
     // The symboliser takes seconds on LLVM's library; the names of exported functions come without it.
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
     llvm::sys::PrintStackTraceOnErrorSignal("irscope-worker");
-    channel.sendPhase("loading plugins", true);
-    if (const std::optional<Failure> failure = loadPlugins(request.settings.plugins))
+    if (const std::optional<Failure> failure = loadPlugins(settings.plugins))
         channel.finish(*failure);
-    if (const std::optional<Failure> failure = startLlvm(request.settings))
+    if (const std::optional<Failure> failure = startLlvm(settings))
         channel.finish(*failure);
+}
 
+void runLlvm(RunRequest request, Channel &channel) {
+    channel.sendPhase("loading plugins", true);
+    setUpLlvm(request.settings, channel);
     llvm::LLVMContext context;
     context.enableDebugTypeODRUniquing();
     auto handler = std::make_unique<Diagnostics>(channel);
     Diagnostics &diagnostics = *handler;
     context.setDiagnosticHandler(std::move(handler));
+    if (request.input.format == Input::Format::Ir && isMachineIr(request.input.bytes))
+        runMachineIr(request, context, channel);
     const std::unique_ptr<llvm::Module> module = prepare(request, context, channel);
     demoteOtherKernels(*module, request, channel);
     OptRun(*module, request, channel, diagnostics).run();

@@ -5,6 +5,10 @@
 
 namespace irscope {
 
+/// Loads the plugins, registers the targets and parses LLVM's options. Call it once; `runLlvm` does so
+/// itself.
+void setUpLlvm(const Settings &settings, Channel &channel);
+
 /// Loads or compiles the input and runs its pipeline, for a trace or an export. Ends the process.
 [[noreturn]] void runLlvm(RunRequest request, Channel &channel);
 

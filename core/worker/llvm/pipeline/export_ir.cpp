@@ -35,9 +35,11 @@ std::string bitcodeOf(const llvm::Module &module) {
 }
 
 record::Exported exportIr(llvm::Module &module, const RunRequest &request) {
-    if (request.tracksLocations && isLlvmIr(request.exportFormat))
+    if (request.tracksLocations && isForUser(request.exportFormat))
         removeAddedLocations(module);
-    return {request.exportFormat == ExportFormat::Bitcode ? bitcodeOf(module) : llvm::to_string(module)};
+    const bool isText =
+        request.exportFormat == ExportFormat::Text || request.exportFormat == ExportFormat::AsShown;
+    return {isText ? llvm::to_string(module) : bitcodeOf(module)};
 }
 
 void requireValid(const llvm::Module &module, Channel &channel) {

@@ -1,6 +1,8 @@
 #include "worker/llvm/pipeline/pass_runner.h"
 
 #include "pipeline/edit.h"
+#include "worker/llvm/codegen/back_end.h"
+#include "worker/llvm/codegen/step_costs.h"
 #include "worker/llvm/pipeline/export_ir.h"
 #include "worker/llvm/record/diagnostics.h"
 #include "worker/llvm/record/verifying.h"
@@ -25,7 +27,7 @@ PassRunner::PassRunner(llvm::Module &module, RunRequest &request, Channel &chann
       skipping_(module.getContext(), tracker_, steps_, gate),
       recording_(module, tracker_, steps_, diagnostics, recorder_.get()) {
     if (recorder_)
-        diagnostics.recordAllRemarks(*recorder_);
+        diagnostics.recordRemarks(*recorder_, request.wantsAllRemarks);
     steps_.setSkips(request.settings.skips);
     // The export step can be reached inside `startPass`, and then this pass is bypassed too.
     tracker_.admit = [this](const PassTag &tag, const llvm::Any &unit) {
@@ -129,6 +131,11 @@ void PassRunner::betweenSteps() {
 }
 
 void PassRunner::exportIfWanted() {
+    if (std::erase(request_.measuredSteps, steps_.latest()) > 0)
+        sendCostsOfStep(module_, steps_.latest(), request_, channel_, [this] {
+            eraseDeadFunctions();
+            return makeBackEnd();
+        });
     if (steps_.latest() == request_.exportStep)
         exportStepReached();
 }

@@ -11,6 +11,8 @@
 
 namespace irscope {
 
+class BackEnd;
+
 class PassRunner {
 public:
     /// Records the module as the input, unless the request is for an export. `diagnostics` must be the
@@ -42,6 +44,8 @@ public:
 
     /// Called between two steps if the first is the one to export, perhaps more than once.
     std::function<void()> exportStepReached;
+    /// Returns a code generator that writes assembly. Called in a forked process, for a measured step.
+    std::function<Result<std::unique_ptr<BackEnd>>()> makeBackEnd;
 
 private:
     /// Returns true if the pass must do nothing on this unit, and not count as a step.

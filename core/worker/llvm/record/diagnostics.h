@@ -3,11 +3,15 @@
 
 #include "worker/writer/record_sink.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/DiagnosticHandler.h>
+
+#include <functional>
 
 namespace llvm {
 class DiagnosticInfoOptimizationBase;
-}
+class DiagnosticLocation;
+} // namespace llvm
 
 namespace irscope {
 
@@ -22,8 +26,8 @@ public:
         : sink_(sink), options_(options ? *options : llvmOptions_) {}
 
     bool handleDiagnostics(const llvm::DiagnosticInfo &diagnostic) override;
-    /// Enables missed remarks only for gvn. A pass that is enabled by name does extra analysis, which can
-    /// change its result. Other passes emit their remarks without that, and gvn's extra analysis only reads.
+    /// A pass that is enabled by name does extra analysis for its remarks, as it does for clang's
+    /// -fsave-optimization-record. Other passes emit theirs without that.
     [[nodiscard]] bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override;
     [[nodiscard]] bool isAnyRemarkEnabled() const override {
         return recorder_ || options_.isAnyRemarkEnabled();
@@ -35,23 +39,34 @@ public:
         return options_.isAnalysisRemarkEnabled(pass);
     }
 
-    /// From now on the remarks of every pass are sent, each tied to its instruction.
-    void recordAllRemarks(Recorder &recorder) { recorder_ = &recorder; }
+    /// From now on the remarks of every pass are sent, each tied to its instruction. See
+    /// `RunRequest::wantsAllRemarks`.
+    void recordRemarks(Recorder &recorder, bool wantsAll) {
+        recorder_ = &recorder;
+        wantsAll_ = wantsAll;
+    }
 
     /// Resets the per-step state. `isOwn` is true if the step's pass is one of irscope's.
     void startStep(bool isOwn);
 
+    /// Fills in the block of a remark on machine code.
+    std::function<void(Remark &, const llvm::DiagnosticInfoOptimizationBase &)> locateInMachineCode;
+
 private:
     [[nodiscard]] bool wantsMoreLoads() const;
     [[nodiscard]] bool isAskedFor(const llvm::DiagnosticInfoOptimizationBase &remark) const;
+    [[nodiscard]] SourcePosition positionOf(const llvm::DiagnosticLocation &location);
+    void record(const llvm::DiagnosticInfoOptimizationBase &source);
 
     RecordSink &sink_;
     llvm::DiagnosticHandler llvmOptions_;
     const llvm::DiagnosticHandler &options_;
     Recorder *recorder_ = nullptr;
+    bool wantsAll_ = false;
     bool inOwnPass_ = false;
     std::uint32_t loadsInRun_ = 0; ///< Counts the loads that gvn reported it could not eliminate.
     std::uint32_t loadsInStep_ = 0;
+    llvm::DenseMap<const char *, SourcePosition> files_; ///< By the address of a file's name in the context.
 };
 
 } // namespace irscope

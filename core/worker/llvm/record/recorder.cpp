@@ -411,7 +411,7 @@ private:
 };
 
 Recorder::Recorder(const llvm::Module &module, Tables &tables)
-    : state_(std::make_unique<State>(module, tables)) {
+    : tables_(tables), state_(std::make_unique<State>(module, tables)) {
     checkModule();
 }
 
@@ -444,7 +444,7 @@ void Recorder::recordKnownChanges() {
     state_->recordPending();
 }
 
-void Recorder::locateRemark(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
+void Recorder::locateRemark(Remark &remark, const llvm::DiagnosticInfoOptimizationBase &source) {
     state_->remarkLocator.locate(remark, source);
 }
 
@@ -469,6 +469,10 @@ AnnotationId Recorder::idOfMetadata(const llvm::MDNode &node) {
     const AnnotationId id = state_->ids.annotation(OperandRef::of(&node));
     state_->ids.defineAnnotations();
     return id;
+}
+
+ValueId Recorder::idOfLocal(const llvm::Value &local) const {
+    return state_->ids.knownId(&local);
 }
 
 ValueId Recorder::idOfPreamble() const {

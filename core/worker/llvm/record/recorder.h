@@ -10,7 +10,7 @@
 #include <vector>
 
 namespace llvm {
-class DiagnosticInfoIROptimization;
+class DiagnosticInfoOptimizationBase;
 class Function;
 class GlobalValue;
 class Loop;
@@ -42,12 +42,15 @@ public:
     void recordKnownChanges();
 
     /// Fills in the function, block and instruction that a remark of the current step is about.
-    void locateRemark(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
+    void locateRemark(Remark &remark, const llvm::DiagnosticInfoOptimizationBase &source);
     /// Assigns to a new instruction the id of the instruction that it is about to replace.
     void transferId(const llvm::Value &successor, const llvm::Value &old);
 
     [[nodiscard]] ValueId idOf(const llvm::GlobalValue &global);
     [[nodiscard]] ValueId idOfPreamble() const;
+    /// Returns the id of an instruction or argument; None if it has not been recorded.
+    [[nodiscard]] ValueId idOfLocal(const llvm::Value &local) const;
+    [[nodiscard]] Tables &tables() const { return tables_; }
 
     /// Records the function for the last time before it becomes machine code. Returns its block ids in order.
     [[nodiscard]] std::vector<ValueId> releaseToCodegen(const llvm::Function &function);
@@ -55,6 +58,7 @@ public:
 
 private:
     class State;
+    Tables &tables_;
     std::unique_ptr<State> state_;
 };
 

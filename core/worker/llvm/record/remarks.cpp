@@ -9,7 +9,7 @@ namespace {
 
 /// The properties of its instruction that a remark reveals. An empty field matches anything.
 struct RemarkHints {
-    explicit RemarkHints(const llvm::DiagnosticInfoIROptimization &remark) {
+    explicit RemarkHints(const llvm::DiagnosticInfoOptimizationBase &remark) {
         for (const llvm::DiagnosticInfoOptimizationBase::Argument &argument : remark.getArgs()) {
             if (argument.Key == "Callee")
                 callee = argument.Val;
@@ -59,9 +59,10 @@ ValueId RemarkLocator::takeDeletedCall(const GlobalState &caller, ValueId callee
     return ValueId::None;
 }
 
-void RemarkLocator::locate(Remark &remark, const llvm::DiagnosticInfoIROptimization &source) {
+void RemarkLocator::locate(Remark &remark, const llvm::DiagnosticInfoOptimizationBase &source) {
     const GlobalState *state = ids_.knownGlobal(&source.getFunction());
-    const llvm::BasicBlock *block = source.getCodeRegion();
+    const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(&source);
+    const llvm::BasicBlock *block = onIr ? onIr->getCodeRegion() : nullptr;
     if (!state)
         return;
     remark.functionId = state->version.id;

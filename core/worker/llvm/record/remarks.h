@@ -4,7 +4,7 @@
 #include "worker/llvm/record/value_ids.h"
 
 namespace llvm {
-class DiagnosticInfoIROptimization;
+class DiagnosticInfoOptimizationBase;
 }
 
 namespace irscope {
@@ -14,7 +14,7 @@ public:
     explicit RemarkLocator(const ValueIds &ids) : ids_(ids) {}
 
     /// Sets the remark's ids. If several instructions match the remark, only the function and block are set.
-    void locate(Remark &remark, const llvm::DiagnosticInfoIROptimization &source);
+    void locate(Remark &remark, const llvm::DiagnosticInfoOptimizationBase &source);
     /// Forgets the matched calls. Calls of one function are matched by order, which holds only within a step.
     void endStep() { taken_.clear(); }
 

@@ -1,0 +1,44 @@
+#include "worker/llvm/codegen/mir_export.h"
+
+#include <llvm/CodeGen/MIRPrinter.h>
+#include <llvm/PassRegistry.h>
+
+namespace irscope {
+namespace {
+
+/// Returns false for a pass that runs only because another needs it, or that has no name in llc's options.
+bool canStartAfter(const BackEnd::Pass &pass) {
+    return pass.name != "liveintervals" && pass.name != "livedebugvars" &&
+           llvm::PassRegistry::getPassRegistry()->getPassInfo(pass.name);
+}
+
+} // namespace
+
+Failure notMachineIr() {
+    return {"a .mir file holds machine IR, and there is none at this step. Choose a target, and a step from "
+            "instruction selection up to the assembly printer"};
+}
+
+void MirExport::passRan(std::size_t pass, const llvm::MachineFunction &function) {
+    llvm::raw_string_ostream stream(functions_);
+    if (pass == pass_)
+        llvm::printMIR(stream, backEnd_.machineModule(), function);
+}
+
+record::Exported MirExport::file(const llvm::Module &module, Channel &channel) const {
+    const auto done = llvm::ArrayRef(backEnd_.passes()).take_front(pass_ + 1);
+    const auto last = llvm::find_if(llvm::reverse(done), canStartAfter);
+    const auto earlier = std::ranges::count(done, last->name, &BackEnd::Pass::name) - 1;
+    if (last->name == "greedy" || last->name == "regallocbasic")
+        channel.send(
+            record::Warning{"a .mir file cannot hold the registers that " + last->name +
+                            " has chosen, so llc cannot go on from it. Export the step before it, or that "
+                            "of virtregrewriter"});
+    std::string text =
+        "# llc -start-after=" + last->name + (earlier == 0 ? "" : ',' + std::to_string(earlier)) + '\n';
+    llvm::raw_string_ostream stream(text);
+    llvm::printMIR(stream, module);
+    return {text + functions_};
+}
+
+} // namespace irscope

@@ -1,0 +1,89 @@
+#include "worker/llvm/cost/measure.h"
+
+#include "worker/llvm/cost/assembler.h"
+#include "worker/llvm/cost/cycles.h"
+
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Object/SymbolSize.h>
+#include <llvm/Support/TargetSelect.h>
+
+namespace irscope {
+namespace {
+
+/// A function can have features that its module lacks, and its assembly does not always say so.
+std::string allFeatures(const Costs &costs) {
+    llvm::SetVector<llvm::StringRef> added;
+    for (const FunctionCost &function : costs.functions)
+        for (const llvm::StringRef feature : llvm::split(function.features, ','))
+            if (feature.starts_with('+'))
+                added.insert(feature);
+    // RISC-V names them in its assembly, and there they decide which instructions are compressed.
+    if (added.empty() || llvm::Triple(costs.triple).isRISCV())
+        return costs.features;
+    return costs.features + (costs.features.empty() ? "" : ",") + llvm::join(added, ",");
+}
+
+std::optional<Failure> addBytes(const llvm::Target &target, Costs &costs) {
+    const llvm::Triple triple(costs.triple);
+    const bool usesFunctionsProcessor =
+        costs.processor.empty() && !costs.functions.empty() && !triple.isRISCV();
+    const Result<std::string> bytes =
+        Assembler(target, triple,
+                  usesFunctionsProcessor ? costs.functions.front().processor : costs.processor,
+                  allFeatures(costs), costs.abi)
+            .assemble(costs.assembly);
+    if (!bytes)
+        return bytes.failure();
+    auto object = llvm::object::ObjectFile::createObjectFile({*bytes, "the object"});
+    if (!object)
+        return Failure{llvm::toString(object.takeError())};
+    llvm::StringMap<std::uint64_t> sizes;
+    for (const auto &[symbol, size] : llvm::object::computeSymbolSizes(**object)) {
+        // COFF and Wasm can have a section or an import of the same name.
+        std::uint64_t &known = sizes[llvm::expectedToOptional(symbol.getName()).value_or("")];
+        known = std::max(known, size);
+    }
+    for (FunctionCost &function : costs.functions)
+        if (const auto size = sizes.find(function.symbol); size != sizes.end())
+            function.bytes = static_cast<std::int64_t>(size->second);
+    return std::nullopt;
+}
+
+void addCycles(const llvm::Target &target, Costs &costs) {
+    llvm::InitializeAllTargetMCAs();
+    const char *directives =
+        llvm::StringRef(costs.assembly).contains("\t.intel_syntax") ? ".intel_syntax noprefix\n" : "";
+    std::map<std::pair<std::string, std::string>, Assembler> assemblers;
+    for (FunctionCost &function : costs.functions)
+        for (LoopCost &loop : function.loops)
+            estimateCycles(assemblers
+                               .try_emplace({function.processor, function.features}, target,
+                                            llvm::Triple(costs.triple), function.processor, function.features,
+                                            costs.abi)
+                               .first->second,
+                           directives, loop);
+}
+
+} // namespace
+
+Result<Costs> measure(MeasureRequest request) {
+    Costs &costs = request.costs;
+    std::string error;
+    const llvm::Target *target = llvm::TargetRegistry::lookupTarget(llvm::Triple(costs.triple), error);
+    if (!target)
+        return Failure{error};
+    if (const std::optional<Failure> failure = request.wantsBytes ? addBytes(*target, costs) : std::nullopt)
+        costs.whyNoBytes = failure->message;
+    if (!request.function.empty())
+        std::erase_if(costs.functions,
+                      [&](const FunctionCost &function) { return function.name != request.function; });
+    if (request.wantsCycles)
+        addCycles(*target, costs);
+    costs.assembly.clear();
+    for (FunctionCost &function : costs.functions)
+        for (LoopCost &loop : function.loops)
+            loop.assembly.clear();
+    return std::move(costs);
+}
+
+} // namespace irscope
