@@ -36,6 +36,14 @@ constexpr std::string_view linkerCapabilities(Capability capability) {
     return capability == Capability::Edit ? "lld does not let a plugin replace or isolate a function." : "";
 }
 
+constexpr std::string_view machineIrCapabilities(Capability capability) {
+    if (capability == Capability::MemoryFacts)
+        return "machine IR has no allocations to show. Open the LLVM IR that it was made from";
+    return capability == Capability::Reorder || capability == Capability::Edit
+               ? "This is machine IR, on which only the rest of its code generator can run."
+               : "";
+}
+
 constexpr std::string_view compilerLogCapabilities(Capability capability) {
     if (capability == Capability::MemoryFacts)
         return logCapabilities(capability);

@@ -5,9 +5,9 @@
 namespace irscope {
 namespace {
 
-using enum Explanation::Source;
+using enum PassDescription::Source;
 
-constexpr Explanation ofLlvm[] = {
+constexpr PassDescription ofLlvm[] = {
     // Containers, and passes that only manage analyses
     {"cgscc", "Walks the call graph from callees up to callers, so that a function is simplified before it "
               "is inlined. Functions that call each other in a cycle (an SCC) are taken together."},
@@ -581,7 +581,7 @@ constexpr Explanation ofLlvm[] = {
      "Simplifies uses of SVE's intrinsics, as by sharing one all-true predicate."},
 };
 
-constexpr Explanation ofSpirvOpt[] = {
+constexpr PassDescription ofSpirvOpt[] = {
     {"amd-ext-to-khr", "Replaces the instructions of AMD's extensions with standard ones."},
     {"ccp", "Follows constants through a function, along only the branches that can be taken."},
     {"cfg-cleanup", "Removes the blocks that cannot be reached."},
@@ -666,21 +666,21 @@ constexpr Explanation ofSpirvOpt[] = {
 
 } // namespace
 
-std::span<const Explanation> explanationsFor(Language language) {
+std::span<const PassDescription> explanationsFor(Language language) {
     if (language == Language::Spirv)
         return ofSpirvOpt;
     return ofLlvm;
 }
 
 std::string_view explain(std::string_view pass, Language language) {
-    const std::span<const Explanation> all = explanationsFor(language);
-    const auto found = std::ranges::find(all, pass.substr(0, pass.find('<')), &Explanation::pass);
+    const std::span<const PassDescription> all = explanationsFor(language);
+    const auto found = std::ranges::find(all, pass.substr(0, pass.find('<')), &PassDescription::pass);
     return found == all.end() ? std::string_view() : found->text;
 }
 
 bool isOwnPass(std::string_view pass) {
-    return std::ranges::any_of(ofLlvm,
-                               [&](const Explanation &row) { return row.source == Own && row.pass == pass; });
+    return std::ranges::any_of(
+        ofLlvm, [&](const PassDescription &row) { return row.source == Own && row.pass == pass; });
 }
 
 std::string_view explain(const PassNode &node) {

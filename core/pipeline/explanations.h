@@ -8,7 +8,7 @@
 
 namespace irscope {
 
-struct Explanation {
+struct PassDescription {
     enum class Source : std::uint8_t { Other, Own };
 
     std::string_view pass;
@@ -17,7 +17,7 @@ struct Explanation {
 };
 
 /// Returns one of two tables: spirv-opt's, whose names overlap with LLVM's, or LLVM's for other languages.
-[[nodiscard]] std::span<const Explanation> explanationsFor(Language language);
+[[nodiscard]] std::span<const PassDescription> explanationsFor(Language language);
 
 /// Returns the pass's description, or an empty string. Parameters in angle brackets are ignored.
 [[nodiscard]] std::string_view explain(std::string_view pass, Language language = Language::Llvm);

@@ -55,6 +55,10 @@ std::string declaredSpirvVersion(std::string_view bytes) {
 }
 
 bool isMachineIr(std::string_view bytes) {
+    // Callers ask often, and most inputs are told apart by their first character.
+    if (const std::size_t first = bytes.find_first_of("#-;dts@%B");
+        first == bytes.npos || (bytes[first] != '#' && bytes[first] != '-'))
+        return false;
     std::istringstream text = openingOf(bytes);
     std::string word;
     while (text >> word && word.starts_with('#'))
@@ -117,6 +121,12 @@ void LogDetector::endLine() {
                       (mayBeMessage && (has("Stack dump:") || has("LLVM ERROR: ") || has("warning: ") ||
                                         has("remark: ") || has("error: ")));
     line_.clear();
+}
+
+Capabilities Input::capabilities() const {
+    return isLog()                                      ? logCapabilities
+           : format == Format::Ir && isMachineIr(bytes) ? machineIrCapabilities
+                                                        : allCapabilities;
 }
 
 Language Input::language() const {

@@ -9,9 +9,9 @@
 namespace irscope {
 
 struct Input {
-    /// Ir is an LLVM or SPIR-V module, detected from its content. Spirv is binary or text. Log is the IR
-    /// dumps that another compiler printed. Command is `Settings::command` when it has no single source file,
-    /// as for a link; there are no `bytes` then.
+    /// Ir is an LLVM or SPIR-V module or a .mir file, detected from its content. Spirv is binary or text. Log
+    /// is the IR dumps or the remarks that another compiler printed. Command is `Settings::command` when it
+    /// has no single source file, as for a link; there are no `bytes` then.
     enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl, Log, Rust, Command };
 
     std::string name; ///< The name to use in messages.
@@ -32,7 +32,7 @@ struct Input {
     }
     /// For code that reads or stores the format. To find out what the user may do, ask `Document::whyNot`.
     [[nodiscard]] bool isLog() const { return format == Format::Log; }
-    [[nodiscard]] Capabilities capabilities() const { return isLog() ? logCapabilities : allCapabilities; }
+    [[nodiscard]] Capabilities capabilities() const;
     [[nodiscard]] bool allows(Capability capability) const { return capabilities()(capability).empty(); }
     bool operator==(const Input &) const = default;
 };

@@ -207,7 +207,8 @@ std::string wantedFunction(const RunOptions &options) {
 
 Settings settingsFor(const Input &input, const RunOptions &options) {
     Settings settings = options.settings;
-    std::string passes = defaultPasses(input.language(), settings.target);
+    std::string passes =
+        input.capabilities() == machineIrCapabilities ? "" : defaultPasses(input.language(), settings.target);
     if (input.isSource() && levelOfPreset(passes))
         passes = "default<" + levelOfCommand(input, settings) + '>';
     settings.pipeline = {.source = options.passes.value_or(passes), .language = input.language()};

@@ -108,6 +108,8 @@ signals:
     void focusChanged();
     /// The baseline has changed, or `runDiff` is ready. `runDiff` also changes with `traceReplaced`.
     void baselineChanged();
+    /// Asks the view of the source to show a line, which may have no instruction.
+    void sourceRequested(const irscope::SourcePosition &position);
 
 private:
     void reset();

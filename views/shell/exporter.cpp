@@ -34,7 +34,7 @@ void Exporter::askForFile() {
     if (document_.settings().target.isGpu())
         filters += ir;
     else if (document_.input().language() == Language::Llvm)
-        filters = ir + QStringList{"Assembly (*.s)", "Object file (*.o)"} + filters;
+        filters = ir + QStringList{"Assembly (*.s)", "Object file (*.o)", "Machine IR (*.mir)"} + filters;
     if (!document_.settings().command.empty() && !document_.settings().target.isGpu())
         filters << "What the command makes (*)";
     const QString stem = QFileInfo(QString::fromStdString(document_.input().name)).completeBaseName();

@@ -8,6 +8,7 @@
     FEATURE(addCommandBar)                                                                                   \
     FEATURE(addHtmlExport)                                                                                   \
     FEATURE(addModules)                                                                                      \
+    FEATURE(addAnalysis)                                                                                     \
     FEATURE(addHistory)                                                                                      \
     FEATURE(addComparing)                                                                                    \
     FEATURE(addBisecting)                                                                                    \
@@ -15,6 +16,10 @@
     FEATURE(addIsolation)                                                                                    \
     FEATURE(addSource)                                                                                       \
     FEATURE(addPassTable)                                                                                    \
+    FEATURE(addRemarks)                                                                                      \
+    FEATURE(addCosts)                                                                                        \
+    FEATURE(addRegisterPressure)                                                                             \
+    FEATURE(addAblation)                                                                                     \
     FEATURE(addPlugins)                                                                                      \
     FEATURE(addCodeGeneration)                                                                               \
     FEATURE(addLessons)

@@ -52,6 +52,8 @@ MainWindow::MainWindow() {
     loadResources();
     setAcceptDrops(true);
     resize(1440, 900);
+    costs_ = new RunCosts(document, selection);
+    costs_->setParent(&owner());
     makeCentre();
     makePanes();
     makeMenus();
@@ -63,6 +65,7 @@ MainWindow::MainWindow() {
     menu(Menu::File).addSeparator();
     menu(Menu::File).addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     addViewMenu(*this, *tabs_, *timeline_, stepActions_.moves);
+    menu(Menu::View).addMenu(&timeline_->figures().menu());
     showDocument();
     document.watch();
     protectInputs(document);
@@ -111,7 +114,8 @@ void MainWindow::makeCentre() {
     };
     pages_ = new QStackedWidget;
     pages_->addWidget(new Welcome(opener_, *this));
-    timeline_ = new Timeline(selection, steps_, appearance);
+    timeline_ = new Timeline(selection, steps_, *costs_, appearance);
+    waitFor([this] { return timeline_->figures().isBusy(); });
     pages_->addWidget(column({new LocationBar(selection, appearance), {tabs_, 1}, timeline_}));
     banner_ = new Banner(appearance);
     setCentralWidget(column({banner_, {pages_, 1}}));

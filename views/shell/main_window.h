@@ -20,6 +20,7 @@ class Banner;
 class Inspector;
 class Panes;
 class PassPane;
+class Timeline;
 
 class MainWindow : public QMainWindow, public Workbench {
     Q_OBJECT
@@ -45,6 +46,7 @@ public:
     DocumentController &documents() override { return *documents_; }
     BaselineController &baselines() override { return *baselines_; }
     SourceBuffer &source() override { return source_; }
+    RunCosts &costs() override { return *costs_; }
     FunctionList &functions() override { return *functions_; }
     QToolBar &toolbar() override { return *toolbar_; }
     [[nodiscard]] View &view(ViewKind kind) const override;
@@ -83,12 +85,13 @@ private:
     StepActions stepActions_{document, selection, steps_};
     Opener opener_{document, *this};
     Exporter exporter_{document, selection, *this};
+    RunCosts *costs_ = nullptr;
     BaselineController *baselines_ = nullptr;
     DocumentController *documents_ = nullptr;
     Banner *banner_ = nullptr;
     QStackedWidget *pages_ = nullptr;
     QTabWidget *tabs_ = nullptr;
-    QWidget *timeline_ = nullptr;
+    Timeline *timeline_ = nullptr;
     QToolBar *toolbar_ = nullptr;
     FunctionList *functions_ = nullptr;
     QWidget *functionButton_ = nullptr;

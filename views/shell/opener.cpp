@@ -28,7 +28,7 @@ constexpr const char *hasStartedKey = "hasStarted";
 /// Returns true for a log or SPIR-V text, which have no language to choose.
 bool isKnownByContent(const std::string &text) {
     LogDetector detector;
-    return detector.feed(text) || detector.feed("\n") || isSpirvText(text);
+    return detector.feed(text) || detector.feed("\n") || isSpirvText(text) || isMachineIr(text);
 }
 
 } // namespace
@@ -102,19 +102,27 @@ void Opener::askForFile() {
     dialog->setNameFilters({tr("Documents, projects, modules, sources and logs (*.irscope "
                                "compile_commands.json *.ll *.bc *.c *.cc *.cpp "
                                "*.cxx *.cl *.clcpp *.rs *.spv *.spvasm "
-                               "*.comp *.frag *.vert *.glsl *.log)"),
+                               "*.comp *.frag *.vert *.glsl *.mir *.opt.yaml *.log)"),
                             tr("All files (*)")});
     // Queued, so that the dialog is gone before a question is asked.
     connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath, Qt::QueuedConnection);
     dialog->open();
 }
 
-void Opener::askForProject() {
-    auto *dialog = deletedOnClose(new QFileDialog(&workbench_.frame(), tr("Open a build folder or a capture"),
-                                                  QFileInfo(recentFiles().value(0, ".")).path()));
+void Opener::askForFolder(const QString &title, bool opensRemarks) {
+    auto *dialog = deletedOnClose(
+        new QFileDialog(&workbench_.frame(), title, QFileInfo(recentFiles().value(0, ".")).path()));
     dialog->setFileMode(QFileDialog::Directory);
-    connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath, Qt::QueuedConnection);
+    const auto open = [this, opensRemarks](const QString &path) {
+        workbench_.documents().open(
+            {.file = path.toStdString(), .limits = document_.limits, .opensRemarks = opensRemarks});
+    };
+    connect(dialog, &QFileDialog::fileSelected, this, open, Qt::QueuedConnection);
     dialog->open();
+}
+
+void Opener::askForProject() {
+    askForFolder(tr("Open a build folder or a capture"), false);
 }
 
 void Opener::openData(const QMimeData &data, const InputLanguage *language) {
@@ -188,6 +196,9 @@ void Opener::addTo(QMenu &menu) {
             ->setObjectName(QStringLiteral("new") + language.key);
     menu.addAction(tr("&Open…"), QKeySequence::Open, this, &Opener::askForFile)->setObjectName("open");
     menu.addAction(tr("Open pro&ject…"), this, &Opener::askForProject)->setObjectName("openProject");
+    menu.addAction(tr("Open a build's remar&ks…"), this,
+                   [this] { askForFolder(tr("Open the .opt.yaml files of a folder"), true); })
+        ->setObjectName("openRemarks");
     QMenu *recent = named("recent", menu.addMenu(tr("Open &recent")));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();

@@ -58,6 +58,7 @@ private:
     void openInEditor(Input input, RunOptions options = {});
     /// Returns true if the text, pasted over all of a new input, is opened instead as another language.
     bool openIfOtherLanguage(const QString &text);
+    void askForFolder(const QString &title, bool opensRemarks);
     void askForLanguage(const QString &text);
     void openText(Input input, RunOptions options = {}, std::function<void()> opened = {});
 

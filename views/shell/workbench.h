@@ -20,6 +20,7 @@ namespace irscope {
 class BaselineController;
 class DocumentController;
 class FunctionList;
+class RunCosts;
 class SourceBuffer;
 class View;
 
@@ -40,6 +41,7 @@ public:
     [[nodiscard]] virtual DocumentController &documents() = 0;
     [[nodiscard]] virtual BaselineController &baselines() = 0;
     [[nodiscard]] virtual SourceBuffer &source() = 0;
+    [[nodiscard]] virtual RunCosts &costs() = 0;
     [[nodiscard]] virtual FunctionList &functions() = 0;
     [[nodiscard]] virtual QToolBar &toolbar() = 0;
 

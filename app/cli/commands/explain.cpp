@@ -162,9 +162,11 @@ int explain(Invocation &invocation, const ExplainOptions &own) {
         return invocation.fail(answer.failure());
     SourceMap sources(trace);
     const Span line = locals.lineOf(*value);
+    const ValueId header = locals.lineOf(answer->loop.header).target.value;
     Facts facts = {{"After step " + std::to_string(number(step)) + ", computed afresh", {{line}}}};
     for (const Facts &more : {factsOf(*answer, locals, *other, sources),
-                              remarkFactsOf(trace, *version, {&line.target.value, 1}, step, sources),
+                              remarkFactsOf(trace, *version, std::array{line.target.value, header},
+                                            header != ValueId::None, step, sources),
                               originFactsOf(trace, function, line.target.value, step)})
         facts.insert(facts.end(), more.begin(), more.end());
     return finish(invocation, jsonOf(*answer, locals), facts);

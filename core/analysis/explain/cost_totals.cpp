@@ -51,14 +51,15 @@ std::string formatAmount(double amount, bool hasSign) {
     return (rounded < 0 ? "−" : !hasSign ? "" : rounded > 0 ? "+" : "±") + std::string(digits.begin(), end);
 }
 
-std::string describeChange(const Costs &baseline, const Costs &run, const std::string &function) {
+std::string describeChange(const Costs &baseline, const std::string &inBaseline, const Costs &run,
+                           const std::string &inRun) {
     std::vector<std::string> parts;
-    if (const auto was = totalOf(baseline, Metric::Bytes, function),
-        is = totalOf(run, Metric::Bytes, function);
+    if (const auto was = totalOf(baseline, Metric::Bytes, inBaseline),
+        is = totalOf(run, Metric::Bytes, inRun);
         was && is)
         parts.push_back(formatAmount(*is - *was, true) + " bytes");
-    const auto was = totalOf(baseline, Metric::Cycles, function);
-    const auto is = totalOf(run, Metric::Cycles, function);
+    const auto was = totalOf(baseline, Metric::Cycles, inBaseline);
+    const auto is = totalOf(run, Metric::Cycles, inRun);
     if (was && is && (*was > 0 || *is > 0))
         parts.push_back(*was == 0 || *is == 0 ? formatAmount(*is - *was, true) + " cycles in loops"
                         : formatAmount(*is / *was) == "1" ? "the same cycles"

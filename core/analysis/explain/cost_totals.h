@@ -27,11 +27,11 @@ constexpr std::array metricNames = {"instructions", "bytes", "cycles"};
 /// Formats a number with at most two decimals, and with its sign if `hasSign`.
 [[nodiscard]] std::string formatAmount(double amount, bool hasSign = false);
 
-/// Returns a text such as "+212 bytes, 1.8 times the cycles", for a function as in `totalOf`.
-[[nodiscard]] std::string describeChange(const Costs &baseline, const Costs &run,
-                                         const std::string &function);
+/// Returns a text such as "+212 bytes, 1.8 times the cycles", for functions as in `totalOf`.
+[[nodiscard]] std::string describeChange(const Costs &baseline, const std::string &inBaseline,
+                                         const Costs &run, const std::string &inRun);
 
-/// Returns a text such as "about 2.1 cycles for 8 iterations, limited by the throughput of SKLPort5".
+/// Returns a text such as "about 2.1 cycles for 8 iterations, limited by SKLPort5".
 [[nodiscard]] std::string describe(const LoopCost &loop);
 
 } // namespace irscope

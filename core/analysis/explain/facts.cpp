@@ -184,7 +184,7 @@ Facts factsOf(const Explanation &explanation, const FunctionLocals &locals, Loca
 }
 
 Facts remarkFactsOf(const Trace &trace, const Version &function, std::span<const ValueId> values,
-                    StepIndex last, SourceMap &sources) {
+                    bool matchesLines, StepIndex last, SourceMap &sources) {
     constexpr std::size_t mostRemarks = 8;
     const auto isChosen = [&](ValueId id) {
         return id != ValueId::None && std::ranges::count(values, id) > 0;
@@ -208,7 +208,8 @@ Facts remarkFactsOf(const Trace &trace, const Version &function, std::span<const
     Facts facts;
     for (const LoopVerdict &verdict : loopVerdictsOf(trace, last)) {
         const Remark &remark = *verdict.remark;
-        if (remark.functionId != function.id || (!isChosen(remark.block) && !isAt(remark.position, false)))
+        if (remark.functionId != function.id ||
+            (!isChosen(remark.block) && (!matchesLines || !isAt(remark.position, false))))
             continue;
         Fact &fact = facts.emplace_back(
             Fact{verdict.isVectorised ? "The loop was vectorised" : "The loop was not vectorised"});

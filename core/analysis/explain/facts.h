@@ -20,9 +20,11 @@ using Facts = std::vector<Fact>;
                             SourceMap &sources);
 
 /// Describes the remarks of the steps up to `last` on some instructions or blocks of a function, and the
-/// vectoriser's verdict on the loops that they head, or on whose line they are.
+/// vectoriser's verdict on the loops that they head. With `matchesLines`, also on those that start on their
+/// lines.
 [[nodiscard]] Facts remarkFactsOf(const Trace &trace, const Version &function,
-                                  std::span<const ValueId> values, StepIndex last, SourceMap &sources);
+                                  std::span<const ValueId> values, bool matchesLines, StepIndex last,
+                                  SourceMap &sources);
 
 [[nodiscard]] Facts factsOf(const Trace &trace, ValueId function, const FunctionFate &fate);
 

@@ -21,8 +21,11 @@ public:
     /// Follows the copies of an instruction back to the function that it was written in.
     void addInlining(History::ValueState state) {
         Fact fact{"Inlined"};
+        const ValueId first = state.value;
         for (;;) {
             const History history = variables_.historyOf(state);
+            if (state.value == first)
+                addSelection(history, first);
             const auto related = history.events.empty() ? std::span<const RelatedValue>()
                                                         : history.events.front().relatedValues;
             const auto copied = std::ranges::find(related, RelatedValue::Kind::CopyOf, &RelatedValue::kind);
@@ -100,6 +103,13 @@ private:
     void add(Fact fact) {
         if (!fact.lines.empty())
             facts.push_back(std::move(fact));
+    }
+
+    void addSelection(const History &history, ValueId instruction) {
+        for (const History::Event &event : history.events)
+            if (event.state.value == instruction && event.kind == History::Event::Kind::Created &&
+                &event != history.events.data())
+                add({"Selected for", {linkToInstruction(trace_, event.relatedValues.at(0).state, sources_)}});
     }
 
     [[nodiscard]] Span linkToRegister(ValueId id, StepIndex step) const {

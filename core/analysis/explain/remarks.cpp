@@ -39,11 +39,22 @@ std::string messageWithLines(const Trace &trace, const Remark &remark) {
         message += remark.valueOf(argument);
         // A function's name says where it is, and so does a value that is a location itself.
         const std::string &key = trace[argument.key];
-        if (argument.position.line != 0 && key != "Callee" && key != "Caller" && key != "Function" &&
-            !remark.valueOf(argument).ends_with(':' + std::to_string(argument.position.column)))
-            message += " at " + describe(trace, argument.position, remark.position);
+        const SourcePosition &at = argument.position;
+        if (at.line == 0 || at == remark.position || key == "Callee" || key == "Caller" ||
+            key == "Function" || remark.valueOf(argument).ends_with(':' + std::to_string(at.column)))
+            continue;
+        message += " at " + describe(trace, at, remark.position);
+        if (at.path == remark.position.path && at.line == remark.position.line)
+            message += ", column " + std::to_string(at.column);
     }
     return remark.arguments.empty() ? remark.message : message;
+}
+
+bool hasOnlyRemarks(const Trace &trace) {
+    const Version *first =
+        trace.functions().empty() ? nullptr : trace.versionAt(trace.functions().front(), StepIndex::Input);
+    return first && first->kind == Version::Kind::Function && first->blocks.empty() &&
+           !trace.outputOf(StepIndex{1}).remarks.empty();
 }
 
 bool isInSystemHeader(const Trace &trace, const Remark &remark) {

@@ -14,6 +14,8 @@ namespace irscope {
 /// Returns the message, with the line of each instruction that it names: "... clobbered by store at line 6".
 [[nodiscard]] std::string messageWithLines(const Trace &trace, const Remark &remark);
 
+/// Returns true for the trace of a file of remarks, whose functions have no code.
+[[nodiscard]] bool hasOnlyRemarks(const Trace &trace);
 [[nodiscard]] bool isInSystemHeader(const Trace &trace, const Remark &remark);
 
 struct RunRemark {

@@ -15,7 +15,7 @@ private slots:
     void exactlyTheOwnPassesAreMarkedSo() {
         for (const PassInfo &pass : registeredPasses())
             QVERIFY2(isOwnPass(pass.name), std::string(pass.name).c_str());
-        const auto isMarked = [](const Explanation &row) { return isOwnPass(row.pass); };
+        const auto isMarked = [](const PassDescription &row) { return isOwnPass(row.pass); };
         QCOMPARE(std::ranges::count_if(explanationsFor(Language::Llvm), isMarked),
                  std::ssize(registeredPasses()));
     }

@@ -1,6 +1,7 @@
 #include "views/panes/history/history_pane.h"
 
-#include "views/panes/history/go_to_value.h"
+#include "views/widgets/facts_view.h"
+#include "views/widgets/go_to_value.h"
 #include "views/widgets/widgets.h"
 
 #include <QScrollBar>
@@ -17,9 +18,7 @@ QString codeOf(const Appearance &appearance, const std::string &text) {
     QString line = appearance.nameOf(std::string_view(text).substr(0, 16 * longestLine));
     if (appearance.readable().hidden.metadata)
         line.remove(location);
-    return QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
-        .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
-             (line.size() > longestLine ? line.left(longestLine) + "…" : line).toHtmlEscaped());
+    return codeHtml(line.size() > longestLine ? line.left(longestLine) + "…" : line);
 }
 
 QString paragraph(const QString &html, int above = 0, int indent = 0) {

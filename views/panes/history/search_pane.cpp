@@ -1,7 +1,7 @@
 #include "views/panes/history/search_pane.h"
 
-#include "views/panes/history/go_to_value.h"
 #include "views/widgets/arrow_keys.h"
+#include "views/widgets/go_to_value.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>

@@ -73,7 +73,6 @@ Inspector::Inspector(const Document &document, Selection &selection, const Appea
     connect(close, &QAction::triggered, this, [this] {
         isPageOpened_ = false;
         isPageClosed_ = true;
-        pages_->setCurrentIndex(0);
         showPages();
     });
     connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
@@ -93,7 +92,7 @@ Inspector::Inspector(const Document &document, Selection &selection, const Appea
 
 void Inspector::addPage(const QString &name, const QString &title, QWidget *page) {
     pageNames_ << name;
-    pages_->setTabVisible(pages_->addTab(page, title), pageNames_.size() == 1);
+    pages_->addTab(page, title);
 }
 
 QList<std::pair<QString, QString>> Inspector::pageTitles() const {
@@ -107,7 +106,6 @@ bool Inspector::showPage(const QString &name) {
     const int page = int(pageNames_.indexOf(name));
     if (page < 0)
         return false;
-    pages_->setTabVisible(page, true);
     pages_->setCurrentIndex(page);
     isPageOpened_ = true;
     showDetails();

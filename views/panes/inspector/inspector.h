@@ -23,8 +23,7 @@ public:
     Inspector(const Document &document, Selection &selection, const Appearance &appearance,
               const QList<QAction *> &actions);
 
-    /// Adds a page below the step's details. The first one shows by itself while a value or block is
-    /// selected.
+    /// Adds a page below the step's details. The pages show by themselves while a value or block is selected.
     void addPage(const QString &name, const QString &title, QWidget *page);
     [[nodiscard]] QList<std::pair<QString, QString>> pageTitles() const;
     /// Shows a page until the user closes it. Returns false if there is none of that name.

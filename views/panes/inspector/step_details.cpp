@@ -1,9 +1,11 @@
 #include "views/panes/inspector/step_details.h"
 
+#include "analysis/explain/remarks.h"
 #include "demangle/readable_names.h"
 #include "io/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
+#include "views/widgets/facts_view.h"
 #include "views/widgets/function_name.h"
 #include "views/widgets/style.h"
 #include "views/widgets/widgets.h"
@@ -37,10 +39,7 @@ public:
 
     void code(const QString &name, const QString &text) {
         if (!text.isEmpty())
-            addField(name,
-                     QStringLiteral("<span style=\"font-family:'%1'; font-size:%2px\">%3</span>")
-                         .arg(codeFont(11).family(), QString::number(QFontInfo(QFont()).pixelSize() - 1),
-                              text.toHtmlEscaped()));
+            addField(name, codeHtml(text));
     }
 
     void link(const QString &name, const QString &text) {
@@ -94,7 +93,8 @@ QString outcomeOf(const Appearance &appearance, const Trace &trace, StepIndex in
 }
 
 /// Adds the remarks, first those on `function`, and the output.
-void addOutput(Page &page, const Trace::StepOutput &output, ValueId function) {
+void addOutput(Page &page, const Trace &trace, StepIndex step, ValueId function) {
+    const Trace::StepOutput &output = trace.outputOf(step);
     std::vector<const Remark *> remarks;
     for (const bool isOnFunction : {true, false})
         for (const Remark &remark : output.remarks)
@@ -105,14 +105,14 @@ void addOutput(Page &page, const Trace::StepOutput &output, ValueId function) {
         const bool isMissed = remark->kind == Remark::Kind::Missed;
         page.field((isMissed ? QObject::tr("Not done in %1") : QObject::tr("Remark on %1"))
                        .arg(page.appearance.nameOf(remark->function)),
-                   page.appearance.nameOf(remark->message),
+                   page.appearance.nameOf(messageWithLines(trace, *remark)),
                    isMissed                               ? theme.changed
                    : remark->kind == Remark::Kind::Passed ? theme.added
                                                           : theme.dimText);
     }
     if (output.remarks.size() > maxRemarks)
         page.field(QObject::tr("%L1 more remarks").arg(output.remarks.size() - maxRemarks),
-                   QObject::tr("The Diff tab and irscope-cli remarks show all."));
+                   QObject::tr("The Diff tab and the Remarks pane show all."));
     if (StepDetails::holds(output.output))
         page.code(QObject::tr("Output"), StepDetails::textOf(output.output, page.appearance).trimmed());
     else
@@ -157,7 +157,7 @@ void describeStep(Page &page, const Selection &selection, const Document &docume
         page.field(QObject::tr("Instructions"), QObject::tr("%L1 → %L2")
                                                     .arg(sizeAt(trace, function, previous(index)))
                                                     .arg(sizeAt(trace, function, index)));
-    addOutput(page, trace.outputOf(index), selection.function());
+    addOutput(page, trace, index, selection.function());
     if (!step.failed && !step.skipped() && step.start.runReason != RunReason::Logged)
         page.field(QObject::tr("Time"), duration(step.microseconds));
     if (const std::uint32_t bisectNumber = bisectNumberOf(trace, index, document))
@@ -249,7 +249,7 @@ void StepDetails::refresh() {
         page.code(tr("Command in use"), displayName(shellJoin(document_.host().command)));
         page.code(tr("Compiler flags"), displayName(shellJoin(document_.settings().compilerFlags)));
         page.code(tr("LLVM options"), displayName(shellJoin(document_.settings().llvmOptions)));
-        addOutput(page, trace.outputOf(StepIndex::Input), selection_.function());
+        addOutput(page, trace, StepIndex::Input, selection_.function());
     } else if (trace.hasInput()) {
         describeStep(page, selection_, document_);
     }

@@ -4,6 +4,7 @@
 #include "views/widgets/widgets.h"
 #include "workspace/baseline.h"
 
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -31,18 +32,22 @@ void fillBar(QPainter &painter, const QRectF &area, double left, double width, d
 
 } // namespace
 
-Timeline::Timeline(Selection &selection, ListedSteps &listed, const Appearance &appearance)
-    : selection_(selection), listed_(listed), appearance_(appearance) {
+Timeline::Timeline(Selection &selection, ListedSteps &listed, RunCosts &costs, const Appearance &appearance)
+    : selection_(selection), listed_(listed), costs_(costs), appearance_(appearance),
+      metric_(selection, listed, costs, *this) {
     setAccessibleName(tr("Timeline"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     setCursor(Qt::PointingHandCursor);
     const auto redraw = [this] {
-        setAccessibleDescription(caption());
+        change_ = costs_.changeFromBaseline();
+        setAccessibleDescription(change_.isEmpty() ? caption() : change_ + ". " + caption());
         update();
     };
     connect(&selection, &Selection::locationChanged, this, redraw);
     connect(&selection, &Selection::baselineChanged, this, &QWidget::updateGeometry);
     connect(&listed, &ListedSteps::rebuilt, this, redraw);
+    connect(&costs, &RunCosts::changed, this, redraw);
+    connect(&metric_, &TimelineMetric::changed, this, qOverload<>(&QWidget::update));
     connect(&listed, &ListedSteps::grew, this, redraw);
 }
 
@@ -55,7 +60,7 @@ int Timeline::captionHeight() const {
 }
 
 QRectF Timeline::plot() const {
-    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance(tr("instructions")) + 14,
+    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance(tr("instructions ▾")) + 14,
                                    selection_.baseline() ? height() - laneHeight - 4 : 8, -8, -4);
 }
 
@@ -91,11 +96,14 @@ Timeline::Columns Timeline::columns() const {
     return columns;
 }
 
-int Timeline::baselineSizeAt(const Columns &columns, int column) const {
-    return column < columns.shared
-               ? sizeAt(selection_.trace(), selection_.after().function, listed_.steps()[column])
-               : sizeAt(*selection_.baseline()->trace, columns.inBaseline,
-                        columns.ofBaseline[column - columns.shared]);
+double Timeline::figureAt(StepIndex step) const {
+    return metric_.at(CostSide::Run, selection_.after().function, step);
+}
+
+double Timeline::baselineFigureAt(const Columns &columns, int column) const {
+    return column < columns.shared ? figureAt(listed_.steps()[column])
+                                   : metric_.at(CostSide::Baseline, columns.inBaseline,
+                                                columns.ofBaseline[column - columns.shared]);
 }
 
 int Timeline::columnAt(double x) const {
@@ -167,13 +175,12 @@ void Timeline::paintEvent(QPaintEvent *) {
         return;
 
     const Columns columns = this->columns();
-    int tallest = 1;
-    forEachBar(area, columns.count, int(steps.size()), [&](int row, double, double) {
-        tallest = std::max(tallest, sizeAt(trace, function, steps[row]));
-    });
+    double tallest = 0.01;
+    forEachBar(area, columns.count, int(steps.size()),
+               [&](int row, double, double) { tallest = std::max(tallest, figureAt(steps[row])); });
     forEachBar(
         area, columns.count, columns.shared + int(columns.ofBaseline.size()),
-        [&](int column, double, double) { tallest = std::max(tallest, baselineSizeAt(columns, column)); });
+        [&](int column, double, double) { tallest = std::max(tallest, baselineFigureAt(columns, column)); });
     const StepIndex from = std::min(selection_.base(), selection_.step());
     const StepIndex to = std::max(selection_.base(), selection_.step());
     forEachBar(area, columns.count, int(steps.size()), [&](int row, double left, double width) {
@@ -186,7 +193,7 @@ void Timeline::paintEvent(QPaintEvent *) {
                               : step.skipped() ? theme.changed
                               : compared       ? theme.accent
                                                : theme.dimText;
-        fillBar(painter, area, left, width, double(sizeAt(trace, function, steps[row])) / tallest,
+        fillBar(painter, area, left, width, figureAt(steps[row]) / tallest,
                 theme.tint(colour, compared && !selection_.isWholeRun() ? 0.85F : 0.42F));
     });
     if (selection_.baseline()) {
@@ -207,25 +214,26 @@ void Timeline::paintEvent(QPaintEvent *) {
         mark(selection_.base(), Qt::DotLine);
     painter.drawText(QRectF(0, area.top() - 2, area.left() - 7, area.height() + 2),
                      Qt::AlignRight | Qt::AlignVCenter,
-                     (selection_.baseline() ? tr("this run\n%L1") : tr("%L1\ninstructions"))
-                         .arg(sizeAt(trace, function, selection_.step())));
+                     (selection_.baseline() ? tr("this run ▾\n%1") : "%1\n" + metric_.unit() + " ▾")
+                         .arg(metric_.textAt(CostSide::Run, function, selection_.step())));
+    painter.drawText(area, Qt::AlignCenter,
+                     fontMetrics().elidedText(metric_.problem(), Qt::ElideRight, int(area.width())));
 }
 
-void Timeline::paintBaseline(QPainter &painter, const Columns &columns, int tallest) const {
+void Timeline::paintBaseline(QPainter &painter, const Columns &columns, double tallest) const {
     const Theme &theme = appearance_.theme();
     const QRectF area = baselinePlot();
     forEachBar(area, columns.count, columns.shared + int(columns.ofBaseline.size()),
                [&](int column, double left, double width) {
-                   fillBar(painter, area, left, width, double(baselineSizeAt(columns, column)) / tallest,
+                   fillBar(painter, area, left, width, baselineFigureAt(columns, column) / tallest,
                            theme.tint(column < columns.shared ? theme.dimText : theme.moved, 0.42F));
                });
     QString label = tr("baseline");
     if (const RunDiff *diff = selection_.runDiff()) {
         const StepIndex result =
             diff->baselineChanges.empty() ? StepIndex::Input : diff->baselineChanges.back();
-        label += QStringLiteral("\n%L1").arg(
-            sizeAt(*selection_.baseline()->trace, columns.inBaseline,
-                   selection_.comparesRuns() ? selection_.before().step : result));
+        label += '\n' + metric_.textAt(CostSide::Baseline, columns.inBaseline,
+                                       selection_.comparesRuns() ? selection_.before().step : result);
     }
     painter.setPen(theme.text);
     painter.drawText(QRectF(0, area.top() - 2, area.left() - 7, area.height() + 2),
@@ -235,11 +243,19 @@ void Timeline::paintBaseline(QPainter &painter, const Columns &columns, int tall
 void Timeline::paintDivergence(QPainter &painter, const Columns &columns) const {
     const Theme &theme = appearance_.theme();
     const QRectF area = plot();
+    QFont bold = font();
+    bold.setBold(true);
+    const int taken = change_.isEmpty() ? 0 : QFontMetrics(bold).horizontalAdvance(change_) + 16;
+    painter.setFont(bold);
+    painter.setPen(theme.text);
+    painter.drawText(QRectF(area.left(), 0, area.width(), captionHeight() - 2),
+                     Qt::AlignVCenter | Qt::AlignRight, change_);
+    painter.setFont(font());
     const QString text = (columns.divergence ? "◆ " : divergenceToShow() ? "◇ " : "") + caption();
     painter.setPen(columns.divergence ? theme.text : theme.dimText);
     painter.drawText(QRectF(area.left(), 0, area.width(), captionHeight() - 2),
                      Qt::AlignVCenter | Qt::TextSingleLine,
-                     fontMetrics().elidedText(text, Qt::ElideRight, int(area.width())));
+                     fontMetrics().elidedText(text, Qt::ElideRight, int(area.width()) - taken));
     const std::optional<QPointF> mark = markOf(columns);
     if (!mark)
         return;
@@ -256,6 +272,9 @@ void Timeline::paintDivergence(QPainter &painter, const Columns &columns) const 
 }
 
 void Timeline::mousePressEvent(QMouseEvent *event) {
+    isDragging_ = false;
+    if (event->button() == Qt::RightButton || event->position().x() < plot().left() - 7)
+        return metric_.menu().popup(event->globalPosition().toPoint());
     if (event->button() != Qt::LeftButton)
         return;
     const QPointF point = event->position();
@@ -281,11 +300,13 @@ void Timeline::mouseMoveEvent(QMouseEvent *event) {
 }
 
 QString Timeline::tipAt(QPoint point) const {
+    if (point.x() < plot().left() - 7)
+        return tr("The bars show %1. A click chooses instructions, bytes or cycles").arg(metric_.unit());
     if (!selection_.baseline() || point.y() >= plot().top() - 2) {
         const StepIndex step = listed_.steps()[rowAt(point.x())];
-        return tr("%L1 instructions after %2\nShift+click compares with it")
-            .arg(sizeAt(selection_.trace(), selection_.after().function, step))
-            .arg(stepTitle(selection_.trace(), step));
+        return tr("%1 %2 after %3\nShift+click compares with it")
+            .arg(metric_.textAt(CostSide::Run, selection_.after().function, step), metric_.unit(),
+                 stepTitle(selection_.trace(), step));
     }
     if (point.y() < captionHeight())
         return caption() + (divergenceToShow() ? tr("\nA click compares the runs there") : QString());
@@ -296,9 +317,9 @@ QString Timeline::tipAt(QPoint point) const {
         return tr("Up to here the baseline is the same\n") + hint;
     if (own >= std::ssize(columns.ofBaseline))
         return hint;
-    return tr("%L1 instructions in the baseline after %2\n")
-               .arg(baselineSizeAt(columns, own + columns.shared))
-               .arg(stepTitle(*selection_.baseline()->trace, columns.ofBaseline[own])) +
+    return tr("%1 %2 in the baseline after %3\n")
+               .arg(metric_.textAt(CostSide::Baseline, columns.inBaseline, columns.ofBaseline[own]),
+                    metric_.unit(), stepTitle(*selection_.baseline()->trace, columns.ofBaseline[own])) +
            hint;
 }
 

@@ -1,9 +1,9 @@
-/// A bar chart of the instruction count at each listed step. Clicking or dragging selects a step.
+/// A bar chart of the instructions, bytes or cycles at each listed step. Clicking or dragging selects a step.
 ///
 /// A baseline gets a second lane above, and a mark shows where the two runs diverge.
 #pragma once
 
-#include "views/panes/passes/listed_steps.h"
+#include "views/panes/timeline/timeline_metric.h"
 #include "views/widgets/appearance.h"
 
 #include <QWidget>
@@ -14,8 +14,9 @@ class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(Selection &selection, ListedSteps &listed, const Appearance &appearance);
+    Timeline(Selection &selection, ListedSteps &listed, RunCosts &costs, const Appearance &appearance);
 
+    [[nodiscard]] const TimelineMetric &figures() const { return metric_; }
     [[nodiscard]] QSize sizeHint() const override;
 
 protected:
@@ -35,13 +36,14 @@ private:
     };
 
     [[nodiscard]] Columns columns() const;
-    [[nodiscard]] int baselineSizeAt(const Columns &columns, int column) const;
+    [[nodiscard]] double figureAt(StepIndex step) const;
+    [[nodiscard]] double baselineFigureAt(const Columns &columns, int column) const;
     /// Returns where the function diverges, or else where the runs first diverge, or null.
     [[nodiscard]] const Divergence *divergenceToShow() const;
     [[nodiscard]] std::optional<QPointF> markOf(const Columns &columns) const;
     [[nodiscard]] QString caption() const;
     [[nodiscard]] QString tipAt(QPoint point) const;
-    void paintBaseline(QPainter &painter, const Columns &columns, int tallest) const;
+    void paintBaseline(QPainter &painter, const Columns &columns, double tallest) const;
     void paintDivergence(QPainter &painter, const Columns &columns) const;
 
     [[nodiscard]] int captionHeight() const;
@@ -52,7 +54,10 @@ private:
 
     Selection &selection_;
     ListedSteps &listed_;
+    RunCosts &costs_;
     const Appearance &appearance_;
+    TimelineMetric metric_;
+    QString change_;          ///< The difference in cost from the baseline.
     bool isDragging_ = false; ///< True if the mouse button was pressed on this run's lane.
 };
 

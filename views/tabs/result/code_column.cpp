@@ -1,6 +1,7 @@
 #include "views/tabs/result/code_column.h"
 
 #include "render/text/code.h"
+#include "syntax/machine_text.h"
 #include "views/widgets/widgets.h"
 
 #include <QClipboard>
@@ -39,6 +40,7 @@ void CodeColumn::setCode(LinkedCode code) {
                           : code.lines.end();
     current_ = anchor_ = same == code.lines.end() ? -1 : static_cast<int>(same - code.lines.begin());
     code_ = std::move(code);
+    notes_.clear();
     revealed_ = -1;
     wrapColumns_ = 0;
     layOutRows();
@@ -48,6 +50,11 @@ void CodeColumn::setCode(LinkedCode code) {
 void CodeColumn::setMessage(const QString &message) {
     message_ = message;
     setAccessibleDescription(code_.lines.empty() ? message : QString());
+    viewport()->update();
+}
+
+void CodeColumn::setNotes(QHash<int, LineNote> notes) {
+    notes_ = std::move(notes);
     viewport()->update();
 }
 
@@ -199,6 +206,8 @@ AccessibleItems::Item CodeColumn::accessibleLine(int index) const {
         notes << (line.mark == LineChange::Changed ? tr("changed")
                   : line.mark == LineChange::Added ? tr("added")
                                                    : tr("moved"));
+    if (notes_.contains(index))
+        notes << notes_[index].text;
     return {displayName(flattened(line.line.text)), rectOf(index), notes.join(", ")};
 }
 
@@ -257,6 +266,13 @@ void CodeColumn::paintRow(QPainter &painter, const CodeStyle &style, int row) co
     }
     drawCode(painter, QPointF(gutter_ + (cell.continues ? wrapIndent * advance_ : 0), box.top()), cell,
              MarkedTokens(cell), style, 0, wrapColumns_ + 1);
+    if (const auto note = notes_.find(index); note != notes_.end() && row + 1 == firstRows_[index + 1]) {
+        const double used =
+            gutter_ + ((cell.continues ? wrapIndent : 0) + cell.end - cell.begin + 1) * advance_;
+        painter.setPen(theme.dimText);
+        drawNote(painter, QRectF(box).adjusted(used, 0, -overviewWidth, 0), note->text,
+                 appearance_.codePixels());
+    }
 }
 
 void CodeColumn::paintOverview(QPainter &painter) const {
@@ -297,9 +313,13 @@ void CodeColumn::mousePressEvent(QMouseEvent *event) {
     if (event->button() == Qt::RightButton && line >= std::min(current_, anchor_) &&
         line <= std::max(current_, anchor_))
         return;
-    const Reference *operand = referenceAt(rows_[row].left, columnAt(row, event->pos().x()));
+    const Cell &cell = rows_[row].left;
+    const int column = columnAt(row, event->pos().x());
+    const Reference *operand = referenceAt(cell, column);
     select(line, event->modifiers().testFlag(Qt::ShiftModifier),
-           operand && operand->kind == Placeholder::Kind::Local ? ValueId{operand->id} : ValueId::None);
+           operand && operand->kind == Placeholder::Kind::Local
+               ? ValueId{operand->id}
+               : registerAt(*cell.line, offsetAt(cell, column)));
 }
 
 void CodeColumn::mouseMoveEvent(QMouseEvent *event) {
@@ -323,8 +343,9 @@ bool CodeColumn::viewportEvent(QEvent *event) {
     const int row = rowAt(help->pos());
     const std::size_t offset =
         row < 0 ? std::string::npos : offsetAt(rows_[row].left, columnAt(row, help->x()));
-    const std::string tip =
-        offset == std::string::npos ? "" : tooltipAt(*rows_[row].left.line, offset, appearance_.explains());
+    const std::string tip = offset == std::string::npos
+                                ? notes_.value(row < 0 ? -1 : lineOfRow(row)).tooltip.toStdString()
+                                : tooltipAt(*rows_[row].left.line, offset, appearance_.explains());
     QToolTip::showText(help->globalPos(), tip.empty() ? QString() : plainTooltip(QString::fromStdString(tip)),
                        this);
     return true;

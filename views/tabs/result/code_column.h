@@ -6,6 +6,7 @@
 #include "views/tabs/result/linked_code.h"
 #include "views/widgets/accessible_items.h"
 #include "views/widgets/appearance.h"
+#include "views/widgets/line_note.h"
 
 #include <QAbstractScrollArea>
 
@@ -34,6 +35,9 @@ public:
     /// Sets the sentence to show while there are no lines.
     void setMessage(const QString &message);
     [[nodiscard]] const LinkedCode &code() const { return code_; }
+    /// Sets the notes after lines, by their index. New code has none.
+    void setNotes(QHash<int, LineNote> notes);
+    [[nodiscard]] const QHash<int, LineNote> &notes() const { return notes_; }
     void setLinks(const Links &links);
     [[nodiscard]] Emphasis emphasisOf(const LinkedLine &line) const;
 
@@ -89,6 +93,7 @@ private:
     LinkedCode code_;
     QString message_;
     Links links_;
+    QHash<int, LineNote> notes_;
     std::vector<Row> rows_;
     std::vector<int> firstRows_{0}; ///< For each line, and one past the last.
     int wrapColumns_ = 0;           ///< The width for which `rows_` was made; 0 if it is out of date.

@@ -1,5 +1,7 @@
 #include "views/tabs/result/result_parts.h"
 
+#include "analysis/explain/remarks.h"
+
 #include <filesystem>
 #include <ranges>
 
@@ -34,7 +36,7 @@ std::optional<CodePart> finalPart(const Trace &trace, ValueId function, StepInde
 
 std::vector<ValueId> listedFunctions(const Selection &selection, SourceMap &map, const Input &input) {
     const Trace &trace = selection.trace();
-    if (trace[selection.lastOptimised()].moduleSize > smallModule)
+    if (trace[selection.lastOptimised()].moduleSize > smallModule || hasOnlyRemarks(trace))
         return {selection.function()};
     std::vector<ValueId> functions;
     for (const ValueId function : trace.functions()) {
@@ -77,6 +79,10 @@ std::optional<SourceLocation> startOf(const Trace &trace, SourceMap &map, ValueI
                     return located.front().locations.back();
             break;
         }
+    for (StepIndex step{1}; step <= trace.latest() && hasOnlyRemarks(trace); step = next(step))
+        for (const Remark &remark : trace.outputOf(step).remarks)
+            if (remark.functionId == function && remark.position.line != 0)
+                return SourceLocation{map.indexOf({trace[remark.position.path]}), remark.position.line};
     return std::nullopt;
 }
 

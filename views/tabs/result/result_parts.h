@@ -18,7 +18,8 @@ struct ResultParts {
 /// other functions, so that they can be read beside their source.
 [[nodiscard]] ResultParts resultPartsOf(const Selection &selection, SourceMap &map, const Input &input);
 
-/// Returns the place where a function's own code starts, if it has locations.
+/// Returns the place where a function's own code starts, if it has locations; in a file of remarks, that of
+/// its first.
 [[nodiscard]] std::optional<SourceLocation> startOf(const Trace &trace, SourceMap &map, ValueId function);
 
 /// Returns which of the files is the input itself.

@@ -1,5 +1,7 @@
 #include "views/tabs/result/result_view.h"
 
+#include "analysis/explain/remarks.h"
+#include "views/panes/cost/run_costs.h"
 #include "views/shell/source_buffer.h"
 #include "views/shell/workbench.h"
 #include "views/tabs/result/code_column.h"
@@ -59,12 +61,22 @@ ResultView::ResultView(Workbench &workbench)
         if (current_ && current_->file == source_->file())
             keptLine_ = static_cast<int>(current_->line);
         map_.reset();
+        sourceNotes_.reset();
+        readingRemarks_.cancel();
         current_ = hovered_ = std::nullopt;
     });
     connect(&selection_, &Selection::focusChanged, this, [this] {
         hasFocusMoved_ = !isChoosing_;
         if (hasFocusMoved_)
             invalidate();
+    });
+    connect(&selection_, &Selection::sourceRequested, this, [this](const SourcePosition &position) {
+        if (isVisible() && map_)
+            showPlace({map_->indexOf({selection_.trace()[position.path]}), position.line});
+    });
+    connect(&workbench.costs(), &RunCosts::changed, this, [this] {
+        if (isVisible() && map_)
+            showNotes();
     });
     connect(strip_, &LineStrip::historiesArrived, this, &ResultView::selectFunctionOfCurrent);
     connect(strip_, &LineStrip::placeChosen, this, &ResultView::showPlace);
@@ -118,7 +130,7 @@ ResultView::Column ResultView::makeColumn(const char *name, const QString &acces
 }
 
 bool ResultView::isBusy() const {
-    return source_->isBusy() || strip_->isBusy();
+    return source_->isBusy() || strip_->isBusy() || readingRemarks_.isRunning();
 }
 
 void ResultView::startFind() {
@@ -157,7 +169,7 @@ void ResultView::refresh() {
             source_->editor().revealLine(static_cast<int>(start->line));
         setCurrent(std::nullopt);
     }
-    source_->setVisible(source_->hasContent());
+    source_->setVisible(source_->hasContent() || hasOnlyRemarks(trace));
 
     linesWithCode_.clear();
     const std::optional<std::size_t> file = source_->file();
@@ -173,6 +185,7 @@ void ResultView::refresh() {
     colours_ = std::make_shared<LineColours>(std::move(colours));
     showLinks();
     showHint();
+    showNotes();
 
     if (isOtherFunction && !isChoosing_)
         for (const Column &column : {intermediate_, final_})
@@ -257,12 +270,39 @@ void ResultView::showTitles(const ResultParts &parts) {
     final_.frame->setVisible(!parts.final.empty() || ((target.isSet() || isShader) && document.isBusy() &&
                                                       (selection_.isCurrent() || !trace.hasInput())));
     directivesButton_->setVisible(!isSpirv);
+    intermediate_.frame->setVisible(!hasOnlyRemarks(trace));
+}
+
+void ResultView::showNotes() {
+    const Trace &trace = selection_.trace();
+    if (!sourceNotes_ && !readingRemarks_.isRunning() && trace.hasInput() && !workbench_.document.isBusy())
+        readingRemarks_.start(
+            inBackground([copy = std::make_shared<const Trace>(trace), last = selection_.reached(),
+                          shortNames = workbench_.appearance.readable().shortNames] {
+                return sourceNotesOf(*copy, last, shortNames);
+            }),
+            [this](SourceNotes notes) {
+                sourceNotes_ = std::move(notes);
+                if (isVisible() && map_)
+                    showNotes();
+            });
+    const std::optional<std::size_t> file = source_->file();
+    source_->editor().setLineNotes(sourceNotes_ && file ? notesIn(*sourceNotes_, map_->files()[*file])
+                                                        : QHash<int, LineNote>());
+
+    const std::vector<CodePart> &parts = final_.code->code().request.parts;
+    if (trace.costs().empty() || parts.empty())
+        return;
+    if (const Result<Costs> *costs = workbench_.costs().find(
+            CostSide::Run, parts.size() == 1 ? trace.nameAt(parts[0].function, lastStep) : "");
+        costs && *costs)
+        final_.code->setNotes(costNotesOf(trace, final_.code->code(), **costs));
 }
 
 void ResultView::showHint() {
     const Input &input = workbench_.document.input();
     const bool hasCode = !intermediate_.code->code().lines.empty();
-    strip_->setVisible(selection_.trace().hasInput());
+    strip_->setVisible(selection_.trace().hasInput() && !hasOnlyRemarks(selection_.trace()));
     strip_->setHint(
         !map_->files().empty() || !hasCode ? tr("Click a coloured line to follow it through the passes.")
         : input.isSource()

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "analysis/history/line_history.h"
+#include "client/background.h"
 #include "views/tabs/result/line_colours.h"
+#include "views/tabs/result/result_notes.h"
 #include "views/tabs/result/result_parts.h"
 #include "views/widgets/view.h"
 
@@ -46,6 +48,8 @@ private:
     /// Passes the current and the hovered line on to all columns.
     void showLinks();
     void showHint();
+    /// Shows the notes that are known, and has the others worked out.
+    void showNotes();
 
     /// Makes a line the current one, and scrolls the code to it in all columns but `origin`.
     void setCurrent(std::optional<SourceLine> line, const CodeColumn *origin = nullptr);
@@ -71,6 +75,8 @@ private:
     QList<QAction *> contextActions_;
     std::shared_ptr<SourceMap> map_;
     std::shared_ptr<const LineColours> colours_ = std::make_shared<LineColours>();
+    std::optional<SourceNotes> sourceNotes_;
+    Job<SourceNotes> readingRemarks_;
     std::set<int> linesWithCode_;         ///< In the shown source file.
     std::optional<std::string> function_; ///< The name of the function that was selected at the last refresh.
     std::optional<SourceLine> current_;

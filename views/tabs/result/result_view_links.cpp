@@ -1,4 +1,5 @@
 /// The part of ResultView that links the columns: the hovered and the current line, and the selection.
+#include "syntax/machine_text.h"
 #include "views/shell/workbench.h"
 #include "views/tabs/result/code_column.h"
 #include "views/tabs/result/line_strip.h"
@@ -150,6 +151,13 @@ void ResultView::chooseCode(const CodeColumn &column, const LinkedLine &line, Va
 void ResultView::followFocus() {
     const ValueId value = selection_.value();
     const bool isBlock = value == ValueId::None || value == selection_.block();
+    if (isRegister(value)) {
+        intermediate_.code->reveal([&](const LinkedLine &line) {
+            return line.function == selection_.function() &&
+                   std::ranges::count(registersIn(line.line.text), value, &RegisterOperand::id) > 0;
+        });
+        return;
+    }
     // The step may have removed the instruction.
     for (const StepIndex step : {selection_.step(), selection_.base()})
         if (const Version *version = selection_.trace().versionAt(selection_.function(), step))

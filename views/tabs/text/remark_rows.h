@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/diff/rows.h"
-#include "model/step.h"
+#include "model/remark.h"
 
 #include <QFont>
 #include <QString>

@@ -1,6 +1,7 @@
 #include "views/tabs/text/text_layout.h"
 
 #include "render/text/code.h"
+#include "syntax/machine_text.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -65,7 +66,10 @@ void TextLayout::unfold(int row) {
 }
 
 int TextLayout::rowOf(ValueId id) const {
+    const auto writes = [&](const RegisterOperand &operand) { return operand.id == id && operand.writes; };
     const auto defines = [&](const Cell &one) {
+        if (one.line && isRegister(id))
+            return std::ranges::any_of(registersIn(one.line->text), writes);
         return one.line &&
                (one.line->value == id || (one.line->block == id && one.line->kind != LineKind::Label));
     };

@@ -1,5 +1,6 @@
 #include "views/tabs/text/text_pane.h"
 
+#include "syntax/machine_text.h"
 #include "views/tabs/text/code_tooltip.h"
 #include "views/widgets/widgets.h"
 
@@ -373,10 +374,12 @@ void TextPane::click(QPointF point) {
 void TextPane::select(const Hit &hit) {
     const QScopedValueRollback guard(selecting_, true);
     const bool isValue = hit.reference && hit.reference->kind != Placeholder::Kind::Annotation;
-    if (hit.cell)
-        selection_.focus(hit.cell->line->block, isValue ? ValueId{hit.reference->id} : hit.cell->line->value);
-    else
-        selection_.focus(ValueId::None, ValueId::None);
+    if (!hit.cell)
+        return selection_.focus(ValueId::None, ValueId::None);
+    const Line &line = *hit.cell->line;
+    const ValueId operand =
+        isValue ? ValueId{hit.reference->id} : registerAt(line, offsetAt(*hit.cell, hit.column));
+    selection_.focus(line.block, operand == ValueId::None ? line.value : operand);
 }
 
 void TextPane::mouseDoubleClickEvent(QMouseEvent *event) {

@@ -1,5 +1,6 @@
 #include "views/tabs/text/text_view.h"
 
+#include "analysis/explain/remarks.h"
 #include "views/shell/workbench.h"
 #include "views/tabs/text/text_pane.h"
 #include "views/widgets/icons.h"
@@ -128,8 +129,12 @@ void TextView::refresh() {
     const std::shared_ptr<const Comparison> shown = selection_.comparison(appearance_.readable());
     // During a run the selected step changes far more often than the text, so skip needless layouts.
     if (pane_->textLayout().format() != format || pane_->textLayout().comparison() != shown) {
-        pane_->present(TextLayout(shown, format, trace.outputOf(selection_.after().step).remarks,
-                                  selection_.after().function),
+        std::vector<Remark> remarks;
+        for (const Remark &remark : trace.outputOf(selection_.after().step).remarks)
+            if (const ValueId function = selection_.after().function;
+                function == ValueId::None || remark.functionId == function)
+                remarks.emplace_back(remark).message = messageWithLines(trace, remark);
+        pane_->present(TextLayout(shown, format, remarks, selection_.after().function),
                        trace.hasInput() ? tr("The function does not exist at this step.") : QString());
         search(std::nullopt);
     }

@@ -14,6 +14,7 @@
 #include "workspace/opening.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMenu>
 
 namespace irscope {
@@ -62,6 +63,8 @@ BaselineController::BaselineController(Workbench &workbench)
                                Qt::CTRL | Qt::SHIFT | Qt::Key_B, &BaselineController::pin));
     workbench.requireInput(add("compareWithFile", tr("Compare with file…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
                                &BaselineController::askForFile));
+    workbench.requireInput(add("compareWithFunction", tr("Compare with another function…"), {},
+                               &BaselineController::askForFunction));
     results_ = add("compareResults", tr("Compare with the baseline"), Qt::CTRL | Qt::Key_J,
                    &BaselineController::compareResults);
     needDiff_ = {add("firstDivergence", tr("Go to the first divergence"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
@@ -140,6 +143,40 @@ void BaselineController::askForFile() {
             if (isLoaded)
                 emit baselinePinned();
         });
+    });
+    dialog->open();
+}
+
+void BaselineController::askForFunction() {
+    Selection &selection = workbench_.selection;
+    if (selection.function() == ValueId::None || (!selection.baseline() && workbench_.document.isBusy()))
+        return workbench_.showWarning(tr("choose a function to compare, once the run has ended"));
+    const Trace &trace = selection.baseline() ? *selection.baseline()->trace : selection.trace();
+    const std::string own = selection.trace().nameAt(selection.function(), selection.step());
+    QMap<QString, std::string> symbols;
+    for (const ValueId function : trace.functions())
+        if (const std::string name = trace.nameAt(function, trace.latest()); name != own) {
+            const QString title = workbench_.appearance.nameOf(name);
+            symbols.insert(symbols.contains(title) ? displayName(name) : title,
+                           name); // Overloads can look alike.
+        }
+    if (symbols.isEmpty())
+        return workbench_.showWarning(tr("there is no other function to compare with"));
+    auto *dialog = named("otherFunction", deletedOnClose(new QInputDialog(&workbench_.frame())));
+    dialog->setWindowTitle(tr("Compare with another function"));
+    dialog->setLabelText(selection.baseline()
+                             ? tr("Compare the selected function with this one of the baseline:")
+                             : tr("Compare the selected function with:"));
+    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog->setComboBoxItems(symbols.keys());
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, symbols](const QString &title) {
+        if (!workbench_.selection.baseline())
+            pin();
+        if (!workbench_.selection.baseline())
+            return;
+        workbench_.selection.compareWithFunction(symbols.value(title));
+        workbench_.showStatus(tr("Ctrl+Shift+J goes to where the two functions part ways."));
+        leaveResultTab();
     });
     dialog->open();
 }

@@ -29,6 +29,8 @@ public:
     /// step, then compares the results in `options.function`, or else in a function that differs.
     void compareWith(const RunOptions &options);
 
+    /// Makes this run the baseline.
+    void pin();
     /// Compares this run's result with the baseline's, in a tab that shows differences.
     void compareResults();
 
@@ -45,9 +47,9 @@ private:
     /// What is to be shown once the runs have been compared.
     enum class ShowAfterCompare : std::uint8_t { Nothing, Results, Difference };
 
-    void pin();
     void unpin();
     void askForFile();
+    void askForFunction();
     /// Both read a file and start its run as the baseline. They return true on success.
     Task<bool> loadChosenFile(QString path);
     Task<bool> loadWithOptions(RunOptions options);

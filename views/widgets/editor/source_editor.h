@@ -6,6 +6,7 @@
 #pragma once
 
 #include "views/widgets/editor/code_document.h"
+#include "views/widgets/line_note.h"
 
 #include <QPlainTextEdit>
 #include <QPointer>
@@ -28,6 +29,9 @@ public:
 
     /// Sets the background colours of lines, in place of the earlier ones.
     void setLineTints(QHash<int, QColor> tints);
+    /// Marks lines in the gutter, and shows the text of each note after its line.
+    void setLineNotes(QHash<int, LineNote> notes);
+    [[nodiscard]] const QHash<int, LineNote> &lineNotes() const { return notes_; }
     /// Marks one line with a bar and a bold number, such as the line of the hovered instruction.
     void setLinkedLine(int line);
     /// Scrolls to a line unless it is in view. The cursor stays where it is.
@@ -90,6 +94,8 @@ private:
     /// line.
     [[nodiscard]] const CodeDocument::Mark *shownMark() const;
     void showToolTip(const QHelpEvent &event, QWidget &over);
+    /// Returns the note of a line, or null.
+    [[nodiscard]] const LineNote *noteIn(const QTextBlock &block) const;
     void paintGutter();
 
     const Appearance &appearance_;
@@ -103,6 +109,7 @@ private:
     QList<QAction *> editCommands_; ///< The commands that change the text.
     QList<QAction *> contextActions_;
     QHash<int, QColor> tints_;
+    QHash<int, LineNote> notes_;
     int linkedLine_ = 0;
     int hoveredLine_ = 0;
     int cursorLine_ = 0;

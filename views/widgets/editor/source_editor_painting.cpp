@@ -51,12 +51,26 @@ void SourceEditor::updateSelections() {
     setExtraSelections(selections);
 }
 
+void SourceEditor::setLineNotes(QHash<int, LineNote> notes) {
+    notes_ = std::move(notes);
+    viewport()->update();
+    gutter_->update();
+}
+
+const LineNote *SourceEditor::noteIn(const QTextBlock &block) const {
+    const auto found =
+        notes_.isEmpty() || !block.isValid() ? notes_.end() : notes_.find(code_->compiledLineOf(block));
+    return found == notes_.end() ? nullptr : &*found;
+}
+
 void SourceEditor::showToolTip(const QHelpEvent &event, QWidget &over) {
     const QTextBlock block = blockAt(event.pos().y());
     QStringList messages;
     for (const CodeDocument::Mark &mark : code_->marks())
         if (mark.isIn(block))
             messages << (mark.isError ? tr("Error: %1") : tr("Warning: %1")).arg(mark.message);
+    if (const LineNote *note = noteIn(block); note && (&over == gutter_ || !note->text.isEmpty()))
+        messages << note->tooltip.trimmed();
     QToolTip::showText(event.globalPos(), messages.isEmpty() ? QString() : plainTooltip(messages.join('\n')),
                        &over);
 }
@@ -75,13 +89,17 @@ void SourceEditor::paintEvent(QPaintEvent *event) {
             painter.fillRect(rect, tints_[line]);
         if (line > 0 && line == linkedLine_)
             painter.fillRect(QRectF(rect.topLeft(), QSizeF(3, rect.height())), theme.accent);
-        if (!mark || block.layout()->lineCount() == 0)
+        const LineNote *note = noteIn(block);
+        if ((!mark && !note) || block.layout()->lineCount() == 0)
             continue;
         // A message follows its line if there is room for a useful part of it.
         const qreal gap = 3 * fontMetrics().averageCharWidth();
         const QRectF last = block.layout()->lineAt(block.layout()->lineCount() - 1).naturalTextRect();
         const QRectF room = rect.adjusted(contentOffset().x() + last.right() + gap, last.top(), -2, 0);
-        if (room.width() > 4 * gap) {
+        if (!mark) {
+            painter.setPen(theme.changed);
+            drawNote(painter, room.adjusted(-gap / 2, 0, 0, 0), note->text, appearance_.codePixels());
+        } else if (room.width() > 4 * gap) {
             painter.setPen(colourOf(*mark, theme));
             painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
                              fontMetrics().elidedText(mark->message, Qt::ElideRight, int(room.width())));
@@ -113,10 +131,16 @@ void SourceEditor::paintGutter() {
                        : isCurrent ? theme.text
                                    : theme.dimText);
         painter.drawText(row, Qt::AlignRight | Qt::AlignVCenter, QString::number(block.blockNumber() + 1));
+        // The shapes tell errors, warnings and remarks apart without colour.
+        const QPointF centre(digit, row.center().y());
+        if (const LineNote *note = mark ? nullptr : noteIn(block)) {
+            const qreal side = digit * (note->text.isEmpty() ? 0.35 : 0.55);
+            painter.setPen(note->isMissed ? theme.changed : theme.added);
+            painter.setBrush(note->isMissed ? QBrush(theme.changed) : Qt::NoBrush);
+            painter.drawPolygon(QPolygonF({{-side, 0}, {0, -side}, {side, 0}, {0, side}}).translated(centre));
+        }
         if (!mark)
             continue;
-        // The shapes tell errors from warnings without colour.
-        const QPointF centre(digit, row.center().y());
         const qreal radius = digit * 0.55;
         painter.setPen(Qt::NoPen);
         painter.setBrush(colourOf(*mark, theme));

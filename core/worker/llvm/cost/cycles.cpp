@@ -36,7 +36,7 @@ std::string bottleneckOf(llvm::ArrayRef<std::unique_ptr<mca::Instruction>> seque
     double microOperations = 0;
     for (const std::unique_ptr<mca::Instruction> &instruction : sequence) {
         if (instruction->getDesc().MaxLatency == callLatency)
-            return "a call, which counts as " + std::to_string(callLatency) + " cycles";
+            return "a call";
         microOperations += double(instruction->getNumMicroOps()) * iterations;
     }
     llvm::SmallSetVector<llvm::StringRef, 4> units;
@@ -44,10 +44,10 @@ std::string bottleneckOf(llvm::ArrayRef<std::unique_ptr<mca::Instruction>> seque
         if (busy >= nearlyAll)
             units.insert(model.getProcResource(unit.first)->Name);
     if (!units.empty())
-        return "the throughput of " + llvm::join(units, ", ");
+        return llvm::join(units, ", ");
     if (microOperations / model.IssueWidth >= nearlyAll)
-        return "the dispatch width, " + std::to_string(model.IssueWidth) + " micro-operations a cycle";
-    return "the latency of dependent instructions";
+        return "dispatch width";
+    return "latency";
 }
 
 template <class Default, class... Arguments>

@@ -130,8 +130,7 @@ void runMachineIr(RunRequest &request, llvm::LLVMContext &context, Channel &chan
     Input &input = request.input;
     Settings &settings = request.settings;
     Pipeline &pipeline = settings.pipeline;
-    const bool hasIrPasses = !pipeline.source.empty() && pipeline.source != defaultPasses(Language::Llvm, {});
-    if (hasIrPasses || settings.target.isGpu() || !settings.edits.empty() ||
+    if (!pipeline.source.empty() || settings.target.isGpu() || !settings.edits.empty() ||
         !settings.isolation.function.empty() || isSpirv(request.exportFormat) ||
         request.exportFormat == ExportFormat::ModuleList ||
         request.exportFormat == ExportFormat::CompilerOutput)

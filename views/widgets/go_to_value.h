@@ -1,4 +1,4 @@
-/// Selects a value at a given step; shared by the History and search panes.
+/// Selects a value at a given step.
 #pragma once
 
 #include "workspace/selection.h"
