@@ -31,6 +31,9 @@ irscope_shared_headers(qt_core ${qt_core_headers} USES Qt6::Core)
 irscope_shared_headers(qt_gui ${qt_gui_headers} USES Qt6::Gui)
 irscope_shared_headers(qt_widgets ${qt_widget_headers} USES Qt6::Widgets)
 
+# Where distributions put libclc's bitcode, as the elements of a C++ list.
+set(libclc_folders "LIBCLC_FOLDERS=\"${LLVM_TOOLS_BINARY_DIR}/../share/clc\",\"/usr/lib/clc\",\"/usr/lib64/clc\",\"/usr/share/clc\"")
+
 add_subdirectory(core)
 add_subdirectory(views)
 add_subdirectory(app)

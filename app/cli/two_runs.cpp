@@ -4,6 +4,7 @@
 #include "base/function_names.h"
 #include "base/suggestion.h"
 #include "workspace/baseline_setup.h"
+#include "workspace/last_optimised.h"
 
 namespace irscope::cli {
 namespace {
@@ -63,7 +64,12 @@ Result<TwoRuns> runOnce(Options options) {
     Invocation run(std::move(options));
     if (const std::optional<Failure> failure = run.record())
         return *failure;
-    return pair(run, "", run);
+    TwoRuns runs = pair(run, "", run);
+    // The labels in machine code hold their function's name and number, so any two functions differ there.
+    if (!run.options.step)
+        runs.step = runs.baselineStep =
+            lastOptimisedStep(*runs.trace, run.document.settings().pipeline, StepIndex::Input, runs.step);
+    return runs;
 }
 
 std::optional<Failure> pairFunctions(TwoRuns &runs, const std::optional<std::string> &function,
@@ -74,6 +80,10 @@ std::optional<Failure> pairFunctions(TwoRuns &runs, const std::optional<std::str
     const Result<ValueId> other = findFunctionByAnyName(*runs.baselineTrace, inBaseline, runs.baselineStep);
     if (!own || !other)
         return (own ? other : own).failure();
+    if (const bool hasOwn = runs.trace->versionAt(*own, runs.step);
+        !hasOwn || !runs.baselineTrace->versionAt(*other, runs.baselineStep))
+        return Failure{(hasOwn ? inBaseline : *function) +
+                       " has been deleted by then. Compare at an earlier --step"};
     runs.subject = *own;
     runs.baselineSubject = *other;
     return std::nullopt;

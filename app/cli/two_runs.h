@@ -25,7 +25,7 @@ struct TwoRuns {
 /// Records FILE, and a baseline that runs the pipeline `against`, or else the one saved in the document FILE.
 [[nodiscard]] Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string> &against);
 
-/// Records FILE as both sides.
+/// Records FILE as both sides. Without --step, they end before code generation.
 [[nodiscard]] Result<TwoRuns> runOnce(Options options);
 
 /// Makes the subjects of the runs their functions of these names.

@@ -1,4 +1,4 @@
-/// A long-lived worker that answers queries, which so never wait for a run: graph layouts, the pass
+/// A long-lived worker that answers queries without waiting for a run: graph layouts, the pass
 /// catalogue, LLVM's analyses and costs.
 #pragma once
 

@@ -125,8 +125,8 @@ public:
     [[nodiscard]] Notebook &notebook() const { return *notebook_; }
 
     Limits limits;
-    bool tracksLocations = false; ///< See RunRequest, also for the next.
-    bool wantsAllRemarks = false;
+    bool tracksLocations = false; ///< See RunRequest.
+    bool wantsAllRemarks = false; ///< See RunRequest.
     /// The minimum time between two checkpoints of a run; 0 for none. They are only useful for reruns.
     double checkpointSeconds = 0;
 

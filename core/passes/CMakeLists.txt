@@ -1,5 +1,5 @@
 irscope_library(WITHOUT plugin.cpp PRECOMPILED llvm USES llvm_headers)
-set_source_files_properties(builtins/libclc.cpp PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
+set_source_files_properties(builtins/libclc.cpp PROPERTIES COMPILE_DEFINITIONS "${libclc_folders}")
 
 # The same passes for `opt -load-pass-plugin`.
 add_library(irscope-passes MODULE plugin.cpp)

@@ -666,14 +666,14 @@ constexpr PassDescription ofSpirvOpt[] = {
 
 } // namespace
 
-std::span<const PassDescription> explanationsFor(Language language) {
+std::span<const PassDescription> passDescriptionsFor(Language language) {
     if (language == Language::Spirv)
         return ofSpirvOpt;
     return ofLlvm;
 }
 
 std::string_view explain(std::string_view pass, Language language) {
-    const std::span<const PassDescription> all = explanationsFor(language);
+    const std::span<const PassDescription> all = passDescriptionsFor(language);
     const auto found = std::ranges::find(all, pass.substr(0, pass.find('<')), &PassDescription::pass);
     return found == all.end() ? std::string_view() : found->text;
 }

@@ -17,7 +17,7 @@ struct PassDescription {
 };
 
 /// Returns one of two tables: spirv-opt's, whose names overlap with LLVM's, or LLVM's for other languages.
-[[nodiscard]] std::span<const PassDescription> explanationsFor(Language language);
+[[nodiscard]] std::span<const PassDescription> passDescriptionsFor(Language language);
 
 /// Returns the pass's description, or an empty string. Parameters in angle brackets are ignored.
 [[nodiscard]] std::string_view explain(std::string_view pass, Language language = Language::Llvm);

@@ -4,6 +4,7 @@
 #include "pipeline/text.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <regex>
 #include <sstream>
@@ -117,6 +118,18 @@ Words flagsInPlaceOfGcc(const std::string &program) {
     if (match[2].str().ends_with('+'))
         flags.emplace_back("--driver-mode=g++");
     return flags;
+}
+
+/// For AMDGPU, clang stops without ROCm's library of OpenCL builtins. libclc has them too.
+Words builtinLibraryFlags(const Input &input, const Words &command) {
+    const auto choosesLibrary = [&](const char *flag) { return hasWordStarting(command, flag); };
+    if (input.format != Input::Format::OpenCl || tripleIn(command) != "amdgcn-amd-amdhsa" ||
+        std::ranges::any_of(std::array{"--rocm", "-nogpulib", "--no-offloadlib", "--libclc"}, choosesLibrary))
+        return {};
+    for (const char *folder : {LIBCLC_FOLDERS})
+        if (std::error_code error; fs::exists(fs::path(folder) / "amdgcn-amd-amdhsa.bc", error))
+            return {"-nogpulib", std::string("--libclc-lib=:") + folder + "/amdgcn-amd-amdhsa.bc"};
+    return {};
 }
 
 /// Returns the name that the user gave, which ends up in `__FILE__` and in debug information.
@@ -277,9 +290,11 @@ std::vector<std::string> compilerCommand(const Input &input, const Settings &set
     for (const std::string &option : isAttached ? settings.llvmOptions : Words())
         append(command,
                kind == CompilerKind::Rustc ? Words{"-Cllvm-args=" + option} : Words{"-mllvm", option});
-    if (own.empty())
+    if (own.empty()) {
+        append(command, builtinLibraryFlags(input, command));
         append(command, kind == CompilerKind::Rustc ? rustSourceWords(input, settings)
                                                     : clangSourceWords(input, settings));
+    }
     append(command, files);
     return command;
 }

@@ -90,6 +90,9 @@ Result<PreparedInput> prepareAny(const RunOptions &options, const SearchProgress
     if (options.file.empty() && !options.command.empty())
         return prepareCommand(options);
     const QString path = QString::fromStdString(options.file);
+    if (options.opensRemarks && !QFileInfo(pathForQt(path)).isDir())
+        return Failure{"--saved-remarks needs a folder, and " + options.file + " is none",
+                       Failure::Kind::Usage};
     const Result<std::shared_ptr<const Project>> project =
         options.opensRemarks ? std::shared_ptr<const Project>() : readProject(path);
     if (!project)

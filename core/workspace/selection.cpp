@@ -158,8 +158,10 @@ void Selection::compareAt(const Divergence &divergence) {
     runs_.shownStep = divergence.baselineStep;
     step_ = divergence.step;
     pinnedBase_.reset();
+    // Another function ends a pair, and so frees the divergence.
+    std::shared_ptr<const Comparison> comparison = divergence.comparison;
     changeFunction(divergence.function);
-    comparison_ = divergence.comparison;
+    comparison_ = std::move(comparison);
     if (!isCurrent())
         saveRerunTarget();
     emit locationChanged();
@@ -345,6 +347,8 @@ void Selection::switchToRun(const Run &run, std::optional<StepIndex> found) {
     if (inBaseline != ValueId::None && !isForeign(inBaseline))
         function_ = match().idAfter(inBaseline);
     const std::shared_ptr<const Comparison> shown = std::exchange(comparison_, nullptr);
+    if (!same)
+        setPair({});
     const ValueId oldBlock = std::exchange(block_, ValueId::None);
     value_ = ValueId::None;
     if (shown && oldBlock != ValueId::None) {

@@ -71,6 +71,7 @@ void measureRecording(const QString &inputs);
 void measureScaling(const QString &inputs);
 void measureToggling(const QString &inputs);
 void measureTyping(const QString &inputs);
+void measureExplaining(const QString &inputs);
 void measureSqlite(const QString &inputs);
 
 } // namespace irscope::workbench

@@ -7,6 +7,7 @@ irscope_test(analysis/buffers.cpp USES irscope_workspace)
 irscope_test(analysis/comparison.cpp USES irscope_analysis irscope_layout)
 irscope_test(analysis/history.cpp analysis/invented.cpp USES irscope_workspace)
 irscope_test(analysis/live_ranges.cpp USES irscope_analysis)
+irscope_test(analysis/register_liveness.cpp USES irscope_analysis)
 irscope_test(analysis/readable.cpp USES irscope_workspace llvm_headers LLVM)
 irscope_test(analysis/resource_matching.cpp USES irscope_analysis)
 irscope_test(analysis/structure.cpp USES irscope_workspace)
@@ -74,8 +75,7 @@ set_target_properties(sanitized-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 target_include_directories(sanitized-opt PRIVATE ${PROJECT_BINARY_DIR}/include/passes)
 target_compile_options(sanitized-opt PRIVATE
   -O0 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS -fvisibility=hidden -fsanitize=address,undefined -fno-sanitize-recover=all)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/core/passes/builtins/libclc.cpp
-  PROPERTIES COMPILE_DEFINITIONS LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
+set_source_files_properties(${PROJECT_SOURCE_DIR}/core/passes/builtins/libclc.cpp PROPERTIES COMPILE_DEFINITIONS "${libclc_folders}")
 target_link_options(sanitized-opt PRIVATE -fsanitize=address,undefined)
 target_link_libraries(sanitized-opt PRIVATE llvm_headers LLVM)
 irscope_precompile(sanitized-opt ${llvm_ir_headers})

@@ -54,6 +54,28 @@ class CommandTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void twoFunctionsOfOneFileAreComparedAsTwoRunsAre() {
+        const auto against = [](const char *command, const char *function, const QStringList &more = {}) {
+            return cliJson(QStringList{command, source("tests/cases/why/two-functions.c"), "--function",
+                                       function, "--against-function=up_signed"} +
+                           more);
+        };
+        const QJsonObject different = against("compare", "up_unsigned");
+        QCOMPARE(different["first_divergence"], 0);
+        int gained = 0;
+        for (const QJsonValueConstRef pass : different["passes"].toArray())
+            gained += pass[u"instructions"].toInt() - pass[u"baseline_instructions"].toInt();
+        QCOMPARE(gained, different["details"][0][u"size"].toInt() -
+                             different["details"][0][u"baseline_size"].toInt());
+        QCOMPARE(against("diff", "up_unsigned", {"--step=0"})["changed"].toArray().size(), 4);
+
+        const QJsonObject same = against("compare", "twin", {"--target=native", "--cflag=-g"});
+        QCOMPARE(same["first_divergence"], QJsonValue());
+        QCOMPARE(same["functions"], QJsonArray());
+        QCOMPARE(
+            cli({"compare", source("tests/cases/why/two-functions.c"), "--against-function=twin"}).status, 2);
+    }
+
     void functionsDifferWhereOptsResultsDo_data() {
         QTest::addColumn<QString>("passes");
         QTest::addColumn<QString>("against");

@@ -63,7 +63,6 @@ private slots:
             QStringEncoder(QStringEncoder::Utf32LE, QStringEncoder::Flag::WriteBom)(QString(module())));
         row("is assembly", "-", run(llvmTool("llc"), {}, module()).out);
         row("is PTX", "-", run(llvmTool("llc"), {"-mtriple=nvptx64"}, module()).out);
-        row("machine IR", "-", run(llvmTool("llc"), {"-stop-after=finalize-isel"}, module()).out);
         row("is MLIR", "a.ll", "module {\n  func.func @f() {\n    return\n  }\n}\n");
         row("is Rust", "-", "pub fn f() {}\n");
         row("Rust's MIR", "a.mir", "fn f() -> () {\n    bb0: {\n        return;\n    }\n}\n");
@@ -78,7 +77,6 @@ private slots:
         row("is Metal", "-", "#include <metal_stdlib>\nkernel void k() {}\n");
         row("a compilation database", "compile_commands.json", "[\n{\n  \"directory\": \"/\"\n}\n]\n");
         row("is JSON", "-", "{\"a\": 1}\n");
-        row("optimisation remarks", "a.opt.yaml", "--- !Missed\nPass: inline\n");
         row("a dump from GCC", "a.c.254t.optimized", "\n;; Function f (f)\n\nint f ()\n{\n  <bb 2> :\n}\n");
         row("C or C++ source without its extension", "-", program());
         row("C or C++ header", "a.h", program());

@@ -1,6 +1,8 @@
 /// Remarks and totals, against what opt says of the same run.
 #include "support/cli.h"
 
+#include <QDir>
+#include <QJsonDocument>
 #include <QRegularExpression>
 #include <QTest>
 
@@ -53,15 +55,17 @@ private slots:
             text += "  ret void\n}\n";
         }
         const QString module = writeScratch("loads.ll", text);
-        const auto count = [&](const char *name, const QStringList &options) {
-            const QJsonArray all =
-                cliJson(QStringList{"remarks", module, "--passes=gvn"} + options)["remarks"].toArray();
-            return std::count_if(all.begin(), all.end(),
-                                 [&](QJsonValueConstRef remark) { return remark[u"name"] == name; });
+        const auto inSteps = [&](const char *words, const QStringList &options) {
+            QStringList messages;
+            for (const QJsonValueConstRef step :
+                 cliJson(QStringList{"steps", module, "--passes=gvn", "--all"} + options)["steps"].toArray())
+                messages += strings(step[u"remarks"], "message");
+            return messages.filter(words).size();
         };
-        QCOMPARE(count("LoadClobbered", {}), 3010);
-        QVERIFY(count("MoreLoads", {}) > 0);
-        QCOMPARE(count("LoadClobbered", {"--llvm-option=-pass-remarks-missed=gvn"}), loads);
+        QCOMPARE(inSteps("not eliminated", {}), 3010);
+        QVERIFY(inSteps("further loads have no remark", {}) > 0);
+        QCOMPARE(inSteps("not eliminated", {"--llvm-option=-pass-remarks-missed=gvn"}), loads);
+        QCOMPARE(cli({"remarks", module, "--passes=gvn"}).out.count("not eliminated"), loads);
     }
 
     void remarksAreThoseOfOpt() {
@@ -79,11 +83,92 @@ private slots:
         qsizetype at = 0;
         int count = 0;
         for (const auto &match : QRegularExpression("remark: [^:]*:(.*)").globalMatch(opt.err)) {
-            at = ours.indexOf(match.captured(1), at) + 1;
+            // opt leaves out a remark's further arguments, which come last.
+            at = ours.indexOf(QRegularExpression(QRegularExpression::escape(match.captured(1)) +
+                                                 "( (in favor|because) .*)?"),
+                              at) +
+                 1;
             QVERIFY2(at > 0, qPrintable(match.captured(1)));
             ++count;
         }
         QVERIFY(count > 100);
+    }
+
+    void remarksAreThoseOfClangsRecord_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("flag");
+        QTest::newRow("stb_image") << "sources/stb_image.c" << "-O2";
+        QTest::newRow("two reasons") << "why/scalar.c" << "-O3";
+        QTest::newRow("spills") << "why/spills.c" << "-Os";
+    }
+
+    void remarksAreThoseOfClangsRecord() {
+        QFETCH(QString, file);
+        QFETCH(QString, flag);
+        // asm-printer's remarks name instructions by their mnemonics only if it writes assembly.
+        const QStringList command = {llvmTool("clang"), flag, "-S", source("tests/cases/" + file), "-o",
+                                     scratch("a.s")};
+        QCOMPARE(
+            run(command.front(), command.mid(1) << "-fsave-optimization-record" << "-fno-discard-value-names")
+                .status,
+            0);
+        const auto listed = [](const QStringList &input) {
+            QStringList all;
+            for (const QJsonValueConstRef listed :
+                 cliJson(QStringList{"remarks"} + input)["remarks"].toArray()) {
+                QJsonObject remark = listed.toObject();
+                for (const char *ofStep : {"step", "pass", "block", "instruction"})
+                    remark.remove(ofStep);
+                all << QJsonDocument(remark).toJson(QJsonDocument::Compact);
+            }
+            // gvn reports the clobbers of one load in the order of their addresses, which varies.
+            all.sort();
+            return all;
+        };
+        const QStringList expected = listed({scratch("a.opt.yaml")});
+        QCOMPARE(expected.size(), readFile(scratch("a.opt.yaml")).count("\n--- !") + 1);
+        const QStringList found = listed(QStringList{"--"} + command);
+        for (qsizetype i = 0; i < std::min(found.size(), expected.size()); ++i)
+            QCOMPARE(found[i], expected[i]);
+        QCOMPARE(found.size(), expected.size());
+        qInfo("%lld remarks", found.size());
+    }
+
+    void aMessageSaysWhereItsArgumentsAre() {
+        const QByteArray said = cli({"remarks", source("tests/cases/why/scalar.c"), "--brief"}).out;
+        QVERIFY(said.contains("scalar.c:4: load of type i32 not eliminated in favor of load because it is "
+                              "clobbered by store at line 5"));
+        QCOMPARE(said.count("cannot identify array bounds"), 1);
+        QCOMPARE(cliJson({"remarks", source("tests/cases/why/spills.c"), "--target=native",
+                          "--pass=regalloc"})["remarks"]
+                     .toArray()
+                     .size(),
+                 2);
+    }
+
+    void theRecordsOfAProjectOpenTogether() {
+        const QString folder = scratch("prójekt 1");
+        QDir().mkpath(folder + "/sub");
+        for (const auto &[name, object] : {std::pair("scalar.c", "/a.o"), {"spills.c", "/sub/b.o"}})
+            QCOMPARE(run(llvmTool("clang"), {"-O2", "-c", "-fsave-optimization-record",
+                                             source("tests/cases/why/") + name, "-o", folder + object})
+                         .status,
+                     0);
+        const QByteArray first = readFile(folder + "/a.opt.yaml");
+        const QStringList messages = strings(cliJson({"remarks", folder})["remarks"], "message");
+        QCOMPARE(messages.size(), (first + readFile(folder + "/sub/b.opt.yaml")).count("--- !"));
+        QCOMPARE(strings(cliJson({"inlining", folder, "--function=report"})["kept_in"], "caller"),
+                 QStringList({"full", "either"}));
+        writeScratch("prójekt 1/compile_commands.json", "[]");
+        writeScratch("prójekt 1/a.opt.yaml", "\xEF\xBB\xBF" + QByteArray(first).replace("\n", "\r\n"));
+        QCOMPARE(strings(cliJson({"remarks", folder, "--saved-remarks"})["remarks"], "message"), messages);
+        QCOMPARE(cliJson({"remarks", folder + "/a.opt.yaml"})["remarks"].toArray().size(),
+                 first.count("--- !"));
+        writeScratch("prójekt 1/a.opt.yaml", first + "--- !Missed\nPass: licm\n");
+        const Outcome broken = cli({"remarks", folder, "--saved-remarks"});
+        QCOMPARE(broken.status, 1);
+        QVERIFY2(broken.err.contains("a.opt.yaml:" + QByteArray::number(first.count('\n') + 1) + ": error:"),
+                 broken.err);
     }
 
     void aRemarkFindsItsInstructionWithoutDebugLocations() {

@@ -10,7 +10,9 @@ Outcome cli(const QStringList &arguments, const QByteArray &input) {
 }
 
 QJsonObject cliJson(const QStringList &arguments) {
-    const Outcome outcome = cli(arguments + QStringList("--json"));
+    QStringList withJson = arguments;
+    withJson.insert(arguments.contains("--") ? arguments.indexOf("--") : arguments.size(), "--json");
+    const Outcome outcome = cli(withJson);
     const QJsonDocument document = QJsonDocument::fromJson(outcome.out);
     if (!document.isObject())
         qFatal("irscope-cli %s printed no JSON: %s", qPrintable(arguments.join(' ')),

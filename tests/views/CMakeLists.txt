@@ -9,6 +9,8 @@ add_library(example-plugin OBJECT ${PROJECT_SOURCE_DIR}/resources/plugin/strengt
 target_link_libraries(example-plugin PRIVATE llvm_headers)
 target_compile_options(example-plugin PRIVATE -O0)
 
+irscope_test(panes/analysis.cpp USES window_driver)
+irscope_test(panes/costs.cpp USES window_driver)
 irscope_test(panes/history.cpp USES window_driver)
 irscope_test(panes/modules.cpp USES window_driver)
 irscope_test(panes/passes.cpp USES window_driver)

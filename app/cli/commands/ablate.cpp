@@ -92,6 +92,10 @@ int ablate(Invocation &invocation, const AblateOptions &own) {
                                     : whyNotMeasurable(document.input(), document.settings());
         !why.empty())
         return invocation.fail({document.input().name + ": " + why});
+    if (const Trace &trace = invocation.trace();
+        invocation.options.function && !trace.versionAt(invocation.function(), trace.latest()))
+        return invocation.fail({document.input().name + ": the run deletes " + *invocation.options.function +
+                                ". `irscope-cli inlining` says what became of it"});
     RunRecipe recipe(document.request(), document.limits);
     return step ? listEffects(invocation, std::move(recipe), StepIndex{*step})
                 : rankPasses(invocation, std::move(recipe), metric);

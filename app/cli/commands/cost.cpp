@@ -54,7 +54,7 @@ void print(const Costs &costs, const Terminal &terminal) {
                       << printable(describe(loop)) << '\n';
     }
     for (const FunctionCost &function : costs.functions)
-        if (!function.loops.empty()) {
+        if (!function.loops.empty() && !function.processor.empty()) {
             std::cout << terminal(Style::Faint,
                                   "Cycles are llvm-mca's estimates for " + function.processor + '.')
                       << '\n';

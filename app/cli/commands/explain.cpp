@@ -129,6 +129,8 @@ int explain(Invocation &invocation, const ExplainOptions &own) {
     document.tracksLocations = true;
     if (const std::optional<Failure> failure = invocation.recordFunction())
         return invocation.fail(*failure);
+    if (const std::optional<Failure> failure = invocation.runFailure())
+        return invocation.fail(*failure);
     const Trace &trace = invocation.trace();
     const ValueId function = invocation.function();
     const Pipeline &pipeline = document.settings().pipeline;
@@ -160,6 +162,8 @@ int explain(Invocation &invocation, const ExplainOptions &own) {
     loop.exec();
     if (!answer)
         return invocation.fail(answer.failure());
+    if (own.with && answer->alias.empty())
+        return invocation.fail({"--with needs two loads, stores or pointers", Failure::Kind::Usage});
     SourceMap sources(trace);
     const Span line = locals.lineOf(*value);
     const ValueId header = locals.lineOf(answer->loop.header).target.value;

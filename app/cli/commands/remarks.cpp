@@ -98,12 +98,15 @@ void print(const Trace &trace, const RunRemark &found, LineCache &lines, const T
 
 std::vector<RunRemark> listRemarks(const Invocation &invocation, bool isBrief) {
     const Trace &trace = invocation.trace();
-    if (isBrief && !invocation.options.step) {
+    std::vector<RunRemark> all;
+    if (isBrief) {
         DistinctRemarks distinct;
         distinct.extend(trace, invocation.step());
-        return distinct.all();
+        std::ranges::copy_if(distinct.all(), std::back_inserter(all), [&](const RunRemark &one) {
+            return !invocation.options.step || one.step == invocation.step();
+        });
+        return all;
     }
-    std::vector<RunRemark> all;
     for (StepIndex step = invocation.options.step ? invocation.step() : StepIndex{1};
          step <= invocation.step(); step = next(step))
         for (const Remark &remark : trace.outputOf(step).remarks)

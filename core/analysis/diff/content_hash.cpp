@@ -61,7 +61,7 @@ bool isOnlyAName(std::string_view text, bool mentionsLocal) {
 }
 
 ContentHasher::ContentHasher(TraceSnapshot state)
-    : snapshot(state), ignoresDebugInfo_(onlyTracksLocations(state.trace)) {
+    : snapshot(state), ignoresDebugInfo_(state.subject != ValueId::None || onlyTracksLocations(state.trace)) {
     // Symbols with equal hashes are distinguished by their order in the module.
     std::unordered_map<std::uint64_t, std::uint64_t> seen;
     for (const ValueId id : state.trace.members(state.step)) {

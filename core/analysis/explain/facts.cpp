@@ -68,7 +68,7 @@ public:
         for (const LocalIndex writer : clobber.clobbers)
             lines.push_back(link(locals_, writer));
         if (clobber.definition == "liveOnEntry")
-            lines.push_back(words("Nothing in this function writes it before"));
+            lines.push_back(words("No earlier write in this function"));
         else if (lines.empty() && !clobber.definition.empty())
             lines.push_back(locals_.resolve(clobber.definition));
         add("Clobbered by", std::move(lines));
@@ -110,15 +110,15 @@ public:
              words("Trip count: ") + count(loop.tripCount), words("At most: ") + count(loop.maxTripCount)});
         if (!loop.isInnermost)
             return;
-        std::vector<Spans> lines = {
-            words(!loop.memoryObstacle.empty() ? "Cannot be vectorised: " + loop.memoryObstacle
-                  : loop.runtimeChecks == 0
-                      ? "Safe to vectorise"
-                      : "Safe to vectorise, with run-time checks: " + std::to_string(loop.runtimeChecks))};
+        std::vector<Spans> lines = {words(
+            !loop.memoryObstacle.empty() ? "They stop vectorising: " + loop.memoryObstacle
+            : loop.runtimeChecks == 0
+                ? "They allow vectorising"
+                : "They allow vectorising, with run-time checks: " + std::to_string(loop.runtimeChecks))};
         for (const Explanation::Dependence &dependence : loop.dependences)
             lines.push_back(words(dependence.kind + " dependence from ") + link(locals_, dependence.source) +
                             words(" to ") + link(locals_, dependence.destination));
-        add("The loop's memory accesses", std::move(lines));
+        add("The loop's memory accesses, as they are at this step", std::move(lines));
     }
 
     Facts facts;
@@ -215,7 +215,7 @@ Facts remarkFactsOf(const Trace &trace, const Version &function, std::span<const
             Fact{verdict.isVectorised ? "The loop was vectorised" : "The loop was not vectorised"});
         for (const std::string &reason : verdict.isVectorised ? std::vector{remark.message} : verdict.reasons)
             fact.lines.push_back(words(reason));
-        fact.lines.push_back(words("At ") + stepOf(verdict.step, remark));
+        fact.lines.push_back(words("See the loop at ") + stepOf(verdict.step, remark));
     }
     Fact others{"Remarks"};
     std::vector<std::string> said;

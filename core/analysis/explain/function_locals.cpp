@@ -38,6 +38,8 @@ LocalIndex FunctionLocals::indexOf(ValueId value) const {
 
 Result<LocalIndex> FunctionLocals::find(std::string_view name) const {
     name.remove_prefix(name.starts_with('%') ? 1 : 0);
+    if (name.size() > 2 && name.starts_with('"') && name.ends_with('"'))
+        name = name.substr(1, name.size() - 2);
     std::vector<std::string> names;
     names.reserve(locals_.size());
     for (const Local &local : locals_)

@@ -84,8 +84,10 @@ FunctionFate fateOf(const Trace &trace, ValueId function, StepIndex last) {
                     1}; // A file of remarks has no code.
         if (!kept)
             continue;
-        kept->reason = refused != refusals.end()
-                           ? join(refused->second.second, "; ")
+        const Version *callee = trace.versionAt(function, last);
+        kept->reason = refused != refusals.end() ? join(refused->second.second, "; ")
+                       : callee && callee->blocks.empty()
+                           ? "its definition is unavailable"
                            : "no inliner has given a reason, since none considered the call";
         fate.keptIn.push_back(std::move(*kept));
     }

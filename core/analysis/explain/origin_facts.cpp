@@ -45,12 +45,13 @@ public:
     void addSpill(ValueId instruction) {
         for (const Spill &spill : registers_.spills())
             if (std::ranges::count(spill.instructions, instruction) > 0)
-                addValuesOf("Spills or reloads", spill.virtualRegister, previous(spill.step));
+                addValues("Spills or reloads", registers_.irValuesOf(spill), spill.virtualRegister,
+                          previous(spill.step));
     }
 
     void addRegister(ValueId id, StepIndex step) {
         constexpr std::size_t mostSegments = 12;
-        addValuesOf("Holds", id, step);
+        addValues("Holds", registers_.irValuesOf(id, step), id, step);
         const Liveness liveness = livenessOf(listGlobal(trace_, function_, step));
         const auto range = liveness.ranges.find(id);
         if (range == liveness.ranges.end())
@@ -80,16 +81,18 @@ public:
         Fact fact{"Spilled"};
         const std::vector<Spill> spills = registers_.spills();
         for (const Spill &spill : std::span(spills).first(std::min(spills.size(), mostSpills))) {
-            const std::vector<History::ValueState> values =
-                registers_.irValuesOf(spill.virtualRegister, previous(spill.step));
+            const std::vector<History::ValueState> values = registers_.irValuesOf(spill);
             const std::string names = variablesOf(values);
             Spans &line =
                 fact.lines.emplace_back(Spans{{names.empty() ? "A temporary, " : names + ", "},
                                               linkToRegister(spill.virtualRegister, previous(spill.step))});
             if (!values.empty()) {
+                const auto named = std::ranges::find_if(
+                    values, [&](const auto &value) { return !variables_.of(value).empty(); });
                 line.push_back({": "});
-                std::ranges::move(linkToInstruction(trace_, values.front(), sources_),
-                                  std::back_inserter(line));
+                std::ranges::move(
+                    linkToInstruction(trace_, named == values.end() ? values.front() : *named, sources_),
+                    std::back_inserter(line));
             }
         }
         if (spills.size() > mostSpills)
@@ -126,8 +129,8 @@ private:
                              : (names.size() == 1 ? "The variable " : "The variables ") + join(names, ", ");
     }
 
-    void addValuesOf(const char *label, ValueId id, StepIndex step) {
-        const std::vector<History::ValueState> values = registers_.irValuesOf(id, step);
+    void addValues(const char *label, const std::vector<History::ValueState> &values, ValueId id,
+                   StepIndex step) {
         const std::string names = variablesOf(values);
         Fact fact{label,
                   {{{names.empty() ? "A temporary, in " : names + ", in "}, linkToRegister(id, step)}}};

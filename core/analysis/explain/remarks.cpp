@@ -68,7 +68,7 @@ void DistinctRemarks::extend(const Trace &trace, StepIndex last) {
         for (const Remark &remark : trace.outputOf(read_).remarks) {
             Hash hash = Hash().add(number(remark.pass)).add(remark.function).add(remark.message);
             const auto add = [&](const SourcePosition &position) {
-                hash.add(number(position.path)).add(position.line).add(position.column);
+                hash.add(number(position.path)).add(position.line);
             };
             add(remark.position);
             for (const Remark::Argument &argument : remark.arguments)
@@ -92,11 +92,11 @@ std::vector<LoopVerdict> loopVerdictsOf(const Trace &trace, StepIndex last) {
         // The reasons for a loop come before the remark that sums them up.
         std::vector<const Remark *> reasons;
         for (const Remark &remark : trace.outputOf(step).remarks) {
-            if (remark.name.starts_with("Interleaving") || remark.name == "AllDisabled")
+            if (remark.name.starts_with("Interleaving"))
                 continue;
             if (remark.kind != Remark::Kind::Passed && remark.name != "MissedDetails")
                 reasons.push_back(&remark);
-            if (remark.kind == Remark::Kind::Analysis)
+            if (remark.kind == Remark::Kind::Analysis && remark.name != "AllDisabled")
                 continue;
             LoopVerdict &verdict =
                 verdicts.emplace_back(LoopVerdict{step, &remark, remark.name == "Vectorized"});

@@ -306,6 +306,14 @@ std::vector<BlameIndex::Entry> BlameIndex::entriesOf(ValueId value, StepIndex ne
     return entries;
 }
 
+std::optional<CloneSource> BlameIndex::cloneSourceOf(ValueId copy, StepIndex step) const {
+    const auto [sources, isNew] = cloneSources_.try_emplace(step);
+    if (isNew)
+        sources->second = cloneSourcesOf(trace_, global_, step);
+    const auto found = sources->second.find(copy);
+    return found == sources->second.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::optional<Blame> BlameIndex::blame(ValueId value, StepIndex step) const {
     std::optional<Blame> blame;
     for (const Entry &entry : entriesOf(value, step)) {

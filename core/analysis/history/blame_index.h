@@ -4,6 +4,7 @@
 /// renumbering is not a change, and a line that is deleted and recreated with the same text is one value.
 #pragma once
 
+#include "analysis/history/clone_source.h"
 #include "model/instruction_printer.h"
 
 #include <unordered_set>
@@ -49,6 +50,9 @@ public:
     [[nodiscard]] std::vector<Entry> entriesOf(ValueId value, StepIndex near) const;
     /// Returns nullopt if the value does not exist after that step.
     [[nodiscard]] std::optional<Blame> blame(ValueId value, StepIndex step) const;
+    /// Returns the original of an instruction that `step` made as a copy. A step's copies are all found at
+    /// once.
+    [[nodiscard]] std::optional<CloneSource> cloneSourceOf(ValueId copy, StepIndex step) const;
 
 private:
     struct InstructionInBlock {
@@ -93,6 +97,7 @@ private:
     std::vector<std::uint32_t> lastLinks_; ///< The latest link of each value, by value index.
     std::vector<IdRange> idRanges_;
     SparseArray<ValueId, std::uint32_t> latestIdRanges_;
+    mutable std::unordered_map<StepIndex, std::unordered_map<ValueId, CloneSource>> cloneSources_;
 
     // Working state for the step that is being indexed.
     StepIndex step_{};

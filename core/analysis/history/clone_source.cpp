@@ -344,6 +344,10 @@ private:
         }
         if (!leader || best - second < margin)
             return false;
+        // Unrolling joins and retargets blocks, so the target of a bare jump says little about its original.
+        if (copying_ == Copying::Loop && copy.position == 0 && textOf(copy).starts_with("  br label") &&
+            !(copy.before && copy.before->original && copy.before->original == leader->before))
+            return false;
         copy.original = leader;
         for (std::size_t i = 0; i < copy.locals.size() && copy.locals.size() == leader->locals.size(); ++i)
             if (!copy.after && !originals_.inBlock(leader->locals[i]).empty())

@@ -1,6 +1,5 @@
 #include "analysis/history/history.h"
 
-#include "analysis/history/clone_source.h"
 #include "analysis/machine/register_history.h"
 
 #include <algorithm>
@@ -117,9 +116,8 @@ private:
         };
         relate(RelatedValue::Kind::CameFrom, inAnotherFunction(value, event.step, before));
         if (event.relatedValues.empty())
-            if (const auto original = cloneSourcesOf(trace_, global_, event.step).extract(value))
-                relate(RelatedValue::Kind::CopyOf,
-                       stateOf(original.mapped().function, original.mapped().value, before));
+            if (const auto original = blameIndex_.cloneSourceOf(value, event.step))
+                relate(RelatedValue::Kind::CopyOf, stateOf(original->function, original->value, before));
         std::vector<ValueId> named;
         for (const Replacement &replacement : trace_.outputOf(event.step).replacements)
             if (replacement.by == value && named.size() < maxReplacedValues &&

@@ -3,7 +3,6 @@
 #include <map>
 #include <ranges>
 #include <set>
-#include <unordered_set>
 
 namespace irscope {
 namespace {
@@ -167,13 +166,49 @@ std::vector<History::ValueState> RegisterHistory::irValuesOf(ValueId id, StepInd
     for (const Renaming &renaming : renamings() | std::views::reverse)
         if (renaming.step <= step && ancestors.contains(renaming.to))
             ancestors.insert(renaming.from);
-    const auto [selection, selected] = changes_.front();
     std::unordered_set<ValueId> writers;
-    forEachInstruction(trace_, *selected, nullptr, [&](const Instruction &instruction, ValueId) {
-        for (const RegisterOperand &operand : operandsOf(instruction))
-            if (operand.writes && ancestors.contains(operand.id))
-                writers.insert(instruction.id);
+    forEachInstruction(trace_, *changes_.front().version, nullptr,
+                       [&](const Instruction &instruction, ValueId) {
+                           for (const RegisterOperand &operand : operandsOf(instruction))
+                               if (operand.writes && ancestors.contains(operand.id))
+                                   writers.insert(instruction.id);
+                       });
+    return irValuesBehind(writers);
+}
+
+std::vector<History::ValueState> RegisterHistory::irValuesOf(const Spill &spill) {
+    const Version &version = *trace_.versionAt(function_, spill.step);
+    std::unordered_set<ValueId> writers;
+    bool isComplete = true;
+    // In each block, these are the instructions that last gave each register its value. Copies pass it on.
+    std::unordered_map<ValueId, ValueId> lastWriters;
+    ValueId current{};
+    forEachInstruction(trace_, version, nullptr, [&](const Instruction &instruction, ValueId block) {
+        if (std::exchange(current, block) != block)
+            lastWriters.clear();
+        const std::vector<RegisterOperand> &operands = operandsOf(instruction);
+        const std::string &text = trace_[instruction.lineTemplate].text;
+        const auto read = std::ranges::find_if(
+            operands, [](const auto &one) { return !one.writes && one.id != ValueId::None; });
+        const ValueId source = read == operands.end() ? ValueId::None : lastWriters[read->id];
+        if (std::ranges::count(spill.instructions, instruction.id) > 0 &&
+            text.find("into %stack") != std::string::npos) {
+            writers.insert(source);
+            isComplete &= source != ValueId::None;
+        }
+        const bool isCopy = read != operands.end() && text.find(" = COPY ") != std::string::npos;
+        for (const RegisterOperand &operand : operands)
+            if (operand.writes && operand.id != ValueId::None)
+                lastWriters[operand.id] = isCopy ? source : instruction.id;
     });
+    std::vector<History::ValueState> values =
+        isComplete ? irValuesBehind(writers) : std::vector<History::ValueState>();
+    return values.empty() ? irValuesOf(spill.virtualRegister, previous(spill.step)) : values;
+}
+
+std::vector<History::ValueState>
+RegisterHistory::irValuesBehind(const std::unordered_set<ValueId> &writers) const {
+    const StepIndex selection = changes_.front().step;
     std::vector<History::ValueState> values;
     const Version *ir = trace_.versionAt(function_, previous(selection));
     InstructionPrinter printer(trace_);

@@ -5,6 +5,7 @@
 #include "syntax/machine_text.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace irscope {
 
@@ -21,6 +22,8 @@ public:
     [[nodiscard]] History historyOf(ValueId id);
     /// Returns the IR values that a register holds after a step. Coalescing gives one register several.
     [[nodiscard]] std::vector<History::ValueState> irValuesOf(ValueId id, StepIndex step);
+    /// Returns the values that are stored, if each store's block shows that, and else all of the register's.
+    [[nodiscard]] std::vector<History::ValueState> irValuesOf(const Spill &spill);
     [[nodiscard]] std::vector<Spill> spills() const;
 
 private:
@@ -44,6 +47,9 @@ private:
     /// Returns the instructions that write the register; if none does, the first that reads it.
     [[nodiscard]] std::vector<Definition> definitionsOf(ValueId id, const Version &version);
     [[nodiscard]] History::ValueState stateOf(ValueId id, StepIndex step);
+    /// Returns the IR values for which instruction selection made these instructions.
+    [[nodiscard]] std::vector<History::ValueState>
+    irValuesBehind(const std::unordered_set<ValueId> &writers) const;
     void addRelated(ValueId id, StepIndex step, History &history);
 
     const Trace &trace_;

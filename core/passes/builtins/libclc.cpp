@@ -40,8 +40,8 @@ const LibclcFile &libclcFile() {
         if (const char *given = getenv("IRSCOPE_LIBCLC"))
             paths.emplace_back(given);
         else
-            for (const char *folder : {LLVM_TOOLS_DIR "/../share", "/usr/lib", "/usr/lib64", "/usr/share"})
-                paths.push_back(std::string(folder) + "/clc/nvptx64--.bc");
+            for (const char *folder : {LIBCLC_FOLDERS})
+                paths.push_back(std::string(folder) + "/nvptx64--.bc");
         for (const std::string &path : paths)
             if (auto buffer = MemoryBuffer::getFile(path, false, false)) {
                 mapping = std::move(*buffer);

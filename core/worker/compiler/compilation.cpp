@@ -306,8 +306,8 @@ std::optional<std::string> Compilation::attach() {
              request_.exportFormat == ExportFormat::Costs ||
              (request_.exportFormat == ExportFormat::Object && !job.outputIsObject)))
             fail({"no machine code is generated from " + (module->name.empty() ? input_.name : module->name) +
-                  " before link-time optimisation. Export a .ll or .bc file, or open the module of that "
-                  "phase, whose name ends in (LTO), in the command that links"});
+                  " before link-time optimisation. Export a .ll or .bc file, or choose the module of that "
+                  "phase, whose name ends in (LTO), in the command that links: --module LTO"});
         if (plan_.jobs.size() == 1 && job.kind == Job::Kind::Lld &&
             !(request_.settings.cpu + request_.settings.features).empty())
             fail({"--cpu and --features change nothing in a link, since each function in the bitcode names "

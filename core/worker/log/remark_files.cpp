@@ -2,11 +2,11 @@
 
 #include "protocol/input_detection.h"
 #include "worker/log/line_reader.h"
+#include "worker/log/saved_remark.h"
 #include "worker/writer/tables.h"
 
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/Remarks/Remark.h>
-#include <llvm/Remarks/RemarkParser.h>
 
 #include <filesystem>
 
@@ -52,51 +52,43 @@ private:
     void parse(const std::string &document, std::uint64_t firstLine) {
         if (document.empty())
             return;
-        const auto parser =
-            llvm::cantFail(llvm::remarks::createRemarkParser(llvm::remarks::Format::YAML, document));
-        auto parsed = parser->next();
-        if (parsed)
-            return add(**parsed);
-        const std::string error = llvm::toString(parsed.takeError());
-        channel_.finish(Failure{name_ + ':' + std::to_string(firstLine - linesBefore_) +
-                                ": error: the remark that starts here cannot be read: " +
-                                llvm::StringRef(error).split("error: ").second.split('\n').first.str()});
+        const Result<SavedRemark> parsed = parseRemark(document);
+        if (!parsed)
+            channel_.finish(
+                Failure{name_ + ':' + std::to_string(firstLine - linesBefore_) +
+                        ": error: the remark that starts here cannot be read: " + parsed.failure().message});
+        add(*parsed);
     }
 
     /// A file's name is relative to where the compiler ran, which is usually a folder above its output.
-    SourcePosition positionOf(const std::optional<llvm::remarks::RemarkLocation> &location) {
+    SourcePosition positionOf(const std::optional<SavedRemark::Location> &location) {
         if (!location)
             return {};
-        const auto [known, isNew] = paths_.try_emplace(location->SourceFilePath);
+        const auto [known, isNew] = paths_.try_emplace(location->file);
         if (isNew) {
-            const fs::path name = location->SourceFilePath.str();
+            const fs::path name = location->file;
             fs::path folder = folder_;
             for (std::error_code error; !fs::exists(folder / name, error) && !folder.empty();)
                 folder = folder.has_relative_path() ? folder.parent_path() : fs::path();
             known->second = {tables_.intern(name.string()),
                              tables_.intern((folder / name).lexically_normal().string())};
         }
-        return {known->second.file, known->second.path, location->SourceLine, location->SourceColumn};
+        return {known->second.file, known->second.path, location->line, location->column};
     }
 
-    void add(const llvm::remarks::Remark &source) {
-        using Type = llvm::remarks::Type;
-        const Type type = source.RemarkType;
-        Remark &remark = remarks_.emplace_back(Remark{.kind = type == Type::Passed ? Remark::Kind::Passed
-                                                              : type == Type::Missed || type == Type::Failure
-                                                                  ? Remark::Kind::Missed
-                                                                  : Remark::Kind::Analysis,
-                                                      .function = source.FunctionName.str(),
-                                                      .name = source.RemarkName.str(),
-                                                      .functionId = idOf(source.FunctionName),
-                                                      .pass = tables_.intern(source.PassName),
-                                                      .position = positionOf(source.Loc),
-                                                      .hotness = source.Hotness.value_or(0),
+    void add(const SavedRemark &saved) {
+        Remark &remark = remarks_.emplace_back(Remark{.kind = saved.kind,
+                                                      .function = saved.function,
+                                                      .name = saved.name,
+                                                      .functionId = idOf(saved.function),
+                                                      .pass = tables_.intern(saved.pass),
+                                                      .position = positionOf(saved.location),
+                                                      .hotness = saved.hotness,
                                                       .fromLlvm = true});
-        for (const llvm::remarks::Argument &argument : source.Args) {
-            remark.addArgument(tables_.intern(argument.Key), argument.Val, positionOf(argument.Loc));
-            if (argument.Key == "Callee" && type == Type::Passed)
-                idOf(argument.Val);
+        for (const SavedRemark::Argument &argument : saved.arguments) {
+            remark.addArgument(tables_.intern(argument.key), argument.value, positionOf(argument.location));
+            if (argument.key == "Callee" && saved.kind == Remark::Kind::Passed)
+                idOf(argument.value);
         }
     }
 

@@ -260,7 +260,7 @@ private slots:
                 }
         });
         qInfo("%d of %d copies have their original", told, copies);
-        QVERIFY(told > 0 && told >= copies / 3);
+        QVERIFY(told > 0 && told >= copies * (passes.contains("inline") ? 0.95 : 0.8));
     }
 
     void searchAgreesWithCountingTheLinesOfEachListing() {

@@ -229,7 +229,8 @@ private slots:
                          .compiler = "/usr/bin/rustc",
                          .module = "cgu.0"},
             .baseline = SavedRun{{"link", "", Input::Format::Command},
-                                 {.pipeline = {.source = "default<O2>"}, .command = {"ld.lld", "a.o"}}}};
+                                 {.pipeline = {.source = "default<O2>"}, .command = {"ld.lld", "a.o"}}},
+            .selection = {.comparesRuns = true, .function = "f", .againstFunction = "g"}};
         QCOMPARE(complaintAbout(newKeys()), "");
         QVERIFY(*parseSaved(newKeys(), "") == saved);
         QCOMPARE(QJsonDocument::fromJson(serialize(saved)), QJsonDocument::fromJson(newKeys()));

@@ -16,7 +16,7 @@ private slots:
         for (const PassInfo &pass : registeredPasses())
             QVERIFY2(isOwnPass(pass.name), std::string(pass.name).c_str());
         const auto isMarked = [](const PassDescription &row) { return isOwnPass(row.pass); };
-        QCOMPARE(std::ranges::count_if(explanationsFor(Language::Llvm), isMarked),
+        QCOMPARE(std::ranges::count_if(passDescriptionsFor(Language::Llvm), isMarked),
                  std::ssize(registeredPasses()));
     }
 

@@ -117,7 +117,7 @@ private slots:
         static const QRegularExpression end(R"(\.( |$))");
         for (const Language language : {Language::Llvm, Language::Spirv}) {
             std::set<std::string_view> seen;
-            for (const auto &[pass, explanation, source] : explanationsFor(language)) {
+            for (const auto &[pass, explanation, source] : passDescriptionsFor(language)) {
                 const QString text = QString::fromUtf8(explanation);
                 QVERIFY2(seen.insert(pass).second, qPrintable(text));
                 QVERIFY2(text.front().isUpper() && text.endsWith('.') && text.count(end) <= 2,

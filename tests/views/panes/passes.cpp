@@ -215,10 +215,13 @@ private slots:
     void theInspectorFollowsTheSelectedValue() {
         User user;
         const auto *history = user.find<QTextBrowser>("history");
-        QVERIFY(!history->isVisible());
+        const auto *analysis = user.find<QTextBrowser>("analysis");
+        QVERIFY(!history->isVisible() && !analysis->isVisible());
         user.press(Qt::Key_Home);
-        for (int i = 0; i < 6 && !history->toPlainText().contains("%slot = alloca"); ++i)
+        for (int i = 0; i < 6 && !analysis->toPlainText().contains("%slot"); ++i)
             user.press(Qt::CTRL | Qt::Key_Down);
+        QVERIFY(analysis->isVisible());
+        user.press(Qt::CTRL | Qt::Key_H);
         QVERIFY(history->isVisible() && history->toPlainText().contains("mem2reg"));
         QVERIFY(user.find<QWidget>("details")->isVisible());
         user.click("closeInspectorPage");

@@ -1,11 +1,8 @@
 /// The Result tab, through the real window: its columns, the links between their lines, and following a line.
 #include "analysis/runs/run_diff.h"
-#include "driver.h"
+#include "result_user.h"
 #include "support/cli.h"
 #include "views/shell/document_controller.h"
-#include "views/tabs/result/code_column.h"
-#include "views/tabs/result/line_strip.h"
-#include "views/widgets/editor/source_editor.h"
 
 #include <QAccessible>
 #include <QClipboard>
@@ -20,60 +17,6 @@ using namespace irscope;
 using namespace irscope::test;
 
 namespace {
-
-constexpr const char *x86 = "x86_64-linux-gnu";
-
-class ResultUser : public Driver {
-public:
-    /// Opens the file as the program does, with no option but the target.
-    explicit ResultUser(const QString &file, const std::string &target = x86,
-                        std::vector<std::string> flags = {})
-        : Driver({.file = file.toStdString(),
-                  .settings = {.target = {target}, .compilerFlags = std::move(flags)}}) {}
-
-    void clickSource(int line) {
-        editor->revealLine(line);
-        QTest::mouseClick(editor->viewport(), Qt::LeftButton, {}, editor->rectOfLine(line).center());
-        settle();
-    }
-
-    /// Scrolls to the first line with this text, and returns a point at its right end.
-    static QPoint pointOf(CodeColumn *column, const std::string &text) {
-        const auto hasText = [&](const LinkedLine &line) {
-            return line.line.text.find(text) != std::string::npos;
-        };
-        if (!column->reveal(hasText))
-            qFatal("no line has %s", text.c_str());
-        const std::vector<LinkedLine> &lines = column->code().lines;
-        return column->rectOf(int(std::ranges::find_if(lines, hasText) - lines.begin())).topRight() +
-               QPoint(-2, 4);
-    }
-
-    void clickCode(CodeColumn *column, const std::string &text) {
-        QTest::mouseClick(column->viewport(), Qt::LeftButton, {}, pointOf(column, text));
-        settle();
-    }
-
-    /// Clicks a link in the strip that follows the line.
-    void clickLink(const QString &text) {
-        QTextCursor cursor = strip->document()->find(QString(text).replace('-', "-\u2060"));
-        QVERIFY2(!cursor.isNull(), qPrintable(strip->toPlainText()));
-        cursor.setPosition(cursor.selectionStart() + 1);
-        QTest::mouseClick(strip->viewport(), Qt::LeftButton, {}, strip->cursorRect(cursor).center());
-        settle();
-    }
-
-    [[nodiscard]] QString history() const { return strip->toPlainText().remove(QChar(0x2060)); }
-    [[nodiscard]] QString function() const {
-        return QString::fromStdString(
-            window->selection.trace().nameAt(window->selection.function(), lastStep));
-    }
-
-    SourceEditor *editor = find<SourceEditor>("source");
-    CodeColumn *ir = find<CodeColumn>("intermediateCode");
-    CodeColumn *assembly = find<CodeColumn>("finalCode");
-    LineStrip *strip = find<LineStrip>();
-};
 
 /// The opcodes of the lines that have this emphasis.
 QStringList opcodes(const CodeColumn *column, Emphasis emphasis) {

@@ -17,6 +17,12 @@ namespace {
 constexpr int passRole = Qt::UserRole;
 constexpr int stepRole = Qt::UserRole + 1;
 
+/// Aligns the titles of the columns after the first, as their contents are.
+void alignHeaders(QTreeWidget &table, Qt::Alignment alignment) {
+    for (const int column : {1, 2})
+        table.headerItem()->setTextAlignment(column, alignment | Qt::AlignVCenter);
+}
+
 } // namespace
 
 AblationPane::AblationPane(Workbench &workbench)
@@ -33,13 +39,15 @@ AblationPane::AblationPane(Workbench &workbench)
     setNames(*table_, "ablation", tr("Passes by their effect"));
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
+    table_->header()->setStretchLastSection(false);
+    table_->header()->setMinimumSectionSize(10 * fontMetrics().averageCharWidth());
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->setHeaderLabels({QString(), QString(), QString()});
     setFocusProxy(table_);
     QBoxLayout *controls = hbox({metric_, oneFunction_, start_, progress_, {status_, 1}});
     controls->setSpacing(8);
     layOutPane(*this, {controls, table_});
-    showProgress(tr("Start leaves out each pass in turn."));
+    showProgress(tr("Press Start to run without each pass in turn."));
 
     connect(start_, &QPushButton::clicked, this, [this] {
         if (!isBusy())
@@ -78,7 +86,7 @@ void AblationPane::runStarted() {
     cancel();
     ranked_.reset();
     table_->clear();
-    showProgress(tr("The run has changed. Start leaves out each pass in turn."));
+    showProgress(tr("The run has changed. Press Start to run without each pass in turn."));
 }
 
 void AblationPane::showProgress(const QString &text, int done, int total) {
@@ -99,7 +107,7 @@ bool AblationPane::isReady(void (AblationPane::*again)()) {
         waiting_ = again;
         showProgress(tr("Waiting for the run to end…"));
     } else if (document.failure() || !document.whyNot(Capability::Skip).isEmpty()) {
-        showProgress(document.failure() ? tr("The run did not end well, so there is nothing to compare with.")
+        showProgress(document.failure() ? tr("The run failed, so there is nothing to compare with.")
                                         : document.whyNot(Capability::Skip));
     } else {
         return true;
@@ -120,6 +128,7 @@ void AblationPane::rankPasses() {
                 (name.empty() ? "" : tr(" in %1").arg(workbench_.appearance.nameOf(name)));
     ranked_ = document.settings().pipeline;
     table_->setHeaderLabels({tr("Without"), tr("Change"), metric_->currentText()});
+    alignHeaders(*table_, Qt::AlignRight);
     ablation_.emplace(RunRecipe(document.request(), document.limits), *document.run()->trace(),
                       static_cast<Metric>(metric_->currentIndex()), name, [this] { showRanking(); });
     showRanking();
@@ -138,7 +147,8 @@ void AblationPane::showRanking() {
             {title,
              value && !pass.empty() ? QString::fromStdString(formatAmount(*value - **baseline, true)) : "",
              value ? QString::fromStdString(formatAmount(*value)) : displayName(value.failure().message)});
-        row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        for (const int column : {1, 2})
+            row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
         row->setData(0, passRole, QString::fromStdString(pass));
         if (chosen.isValid() && chosen == row->data(0, passRole))
             table_->setCurrentItem(row);
@@ -167,6 +177,7 @@ void AblationPane::findEffectsOfStep() {
         return showProgress(tr("Select a step first."));
     const Document &document = workbench_.document;
     table_->setHeaderLabels({tr("Step"), tr("On"), tr("Without the step")});
+    alignHeaders(*table_, Qt::AlignLeft);
     effects_ =
         effectsOf(RunRecipe(document.request(), document.limits), document.run()->trace(), selection.step());
     effects_.start(
@@ -217,7 +228,7 @@ void addAblation(Workbench &workbench) {
                           pane, QObject::tr("&Which passes matter"), {});
     QObject::connect(rank, &QAction::triggered, pane, &AblationPane::rankPasses);
     QAction *effects = workbench.menu(Workbench::Menu::Investigate)
-                           .addAction(QObject::tr("What &depends on this step"), pane, [pane, &workbench] {
+                           .addAction(QObject::tr("What de&pends on this step"), pane, [pane, &workbench] {
                                workbench.showPane("ablationPane");
                                pane->findEffectsOfStep();
                            });

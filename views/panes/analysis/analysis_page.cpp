@@ -157,6 +157,8 @@ void AnalysisPage::answered(const FunctionLocals &locals, LocalIndex other,
     fromLlvm_ = factsOf(*answer, locals, other, *sources_);
     note_ = tr("Computed afresh after %1. A pass may have seen cached results, which can differ.")
                 .arg(stepTitle(locals.trace, locals.step));
+    if (fromLlvm_.empty())
+        note_.prepend(tr("The analyses know nothing about this value. "));
     if (answer->accessesMemory && answer->alias.empty())
         note_.prepend(tr("Click another access to see whether the two alias. "));
     if (answer->accessesMemory && accesses_[0] != subject_.value)

@@ -57,6 +57,8 @@ public:
                                  tr("Registers"), tr("Occupancy"), tr("Cycles ≈")});
         table_->headerItem()->setToolTip(Cycles, tr("llvm-mca's estimate for one iteration of each innermost "
                                                     "loop, as it is written in the source"));
+        for (int column = Bytes; column <= Cycles; ++column)
+            table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
         table_->setRootIsDecorated(false);
         table_->setUniformRowHeights(true);
         table_->header()->setStretchLastSection(false);
@@ -117,7 +119,7 @@ private:
             details_->setFacts({});
             summary_->setText(own ? displayName(own->failure().message)
                               : !workbench_.document.isBusy() && workbench_.document.failure()
-                                  ? tr("The run did not end well, so there is no code to measure.")
+                                  ? tr("The run failed, so there is no code to measure.")
                                   : tr("Measuring…"));
             return;
         }
@@ -150,12 +152,16 @@ private:
                                           : std::nullopt);
             rows << row;
         };
-        for (const FunctionCost &function : costs.functions)
-            addRow(function, baseline ? findFunction(*baseline, function.name) : nullptr);
+        std::map<std::string_view, const FunctionCost *> unpaired;
         for (const FunctionCost &old :
              baseline ? std::span(baseline->functions) : std::span<const FunctionCost>())
-            if (!findFunction(costs, old.name))
-                addRow({.name = old.name, .bytes = 0}, &old);
+            unpaired[old.name] = &old;
+        for (const FunctionCost &function : costs.functions) {
+            const auto old = unpaired.extract(function.name);
+            addRow(function, old ? old.mapped() : nullptr);
+        }
+        for (const auto &[name, old] : unpaired)
+            addRow({.name = old->name, .bytes = 0}, old);
         table_->addTopLevelItems(rows);
     }
 
@@ -212,7 +218,7 @@ void addCosts(Workbench &workbench) {
     auto *pane = new CostPane(workbench);
     const QAction *show =
         workbench.addPane("costPane", QObject::tr("Cost"), Workbench::DockArea::Below, pane,
-                          QObject::tr("C&ost in bytes and cycles"), Qt::CTRL | Qt::SHIFT | Qt::Key_Y);
+                          QObject::tr("&Cost in bytes and cycles"), Qt::CTRL | Qt::SHIFT | Qt::Key_Y);
     QObject::connect(show, &QAction::triggered, pane, qOverload<>(&QWidget::setFocus));
     workbench.waitFor([pane, &workbench] { return pane->isBusy() || workbench.costs().isBusy(); });
 }

@@ -1,6 +1,8 @@
 #include "views/panes/cost/run_costs.h"
 
 #include "analysis/explain/cost_totals.h"
+#include "demangle/readable_names.h"
+#include "render/theme.h"
 #include "workspace/baseline.h"
 
 namespace irscope {
@@ -101,8 +103,10 @@ QString RunCosts::changeFromBaseline() {
     const Result<Costs> *is = find(CostSide::Run, selectedFunction(CostSide::Run));
     if (!was || !is || !*was || !*is)
         return {};
-    return QString::fromStdString(
-        describeChange(**was, selectedFunction(CostSide::Baseline), **is, selectedFunction(CostSide::Run)));
+    const std::string &other = selection_.againstFunction();
+    return displayName(
+        describeChange(**was, selectedFunction(CostSide::Baseline), **is, selectedFunction(CostSide::Run)) +
+        (other.empty() ? "" : ", against " + readableName(other)));
 }
 
 } // namespace irscope

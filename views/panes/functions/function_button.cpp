@@ -2,6 +2,7 @@
 
 #include "demangle/readable_names.h"
 #include "views/panes/functions/function_list.h"
+#include "views/panes/functions/function_model.h"
 #include "views/widgets/function_name.h"
 #include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
@@ -32,7 +33,7 @@ void FunctionButton::refresh() {
                                     : selection_.after();
     const bool hasInput = selection_.trace().hasInput();
     name_ = hasInput ? functionName(appearance_, side.trace, side.function, side.step) : QString();
-    const RunDiff *diff = selection_.runDiff();
+    const RunDiff *diff = diffOfAllFunctions(selection_);
     note_ = diff ? (diff->functionsThatDiffer() == 1 ? tr("%L1 differs") : tr("%L1 differ"))
                        .arg(diff->functionsThatDiffer())
                  : QString();

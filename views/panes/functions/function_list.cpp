@@ -109,7 +109,7 @@ void FunctionList::showBaseline() {
     for (int column = FunctionModel::Changes; column <= FunctionModel::Growth; ++column)
         table_->setColumnHidden(column, compares != (column >= FunctionModel::Difference));
     onlyDifferent_->setVisible(compares);
-    const RunDiff *diff = selection_.runDiff();
+    const RunDiff *diff = diffOfAllFunctions(selection_);
     onlyDifferent_->setText(tr("Only those that differ") +
                             (diff ? QStringLiteral(" (%L1)").arg(diff->functionsThatDiffer()) : QString()));
 }

@@ -42,7 +42,7 @@ void FunctionModel::reset() {
 }
 
 int FunctionModel::rowsInTrace() const {
-    if (const RunDiff *diff = selection_.runDiff())
+    if (const RunDiff *diff = diffOfAllFunctions(selection_))
         return int(diff->functionDiffs.size());
     return selection_.trace().hasInput() ? int(selection_.trace().functions().size()) + 1 : 0;
 }
@@ -61,7 +61,7 @@ int FunctionModel::columnCount(const QModelIndex &parent) const {
 }
 
 const RunDiff::FunctionDiff *FunctionModel::diffAt(int row) const {
-    const RunDiff *diff = selection_.runDiff();
+    const RunDiff *diff = diffOfAllFunctions(selection_);
     return diff && row >= 0 && row < std::ssize(diff->functionDiffs) ? &diff->functionDiffs[row] : nullptr;
 }
 
@@ -73,7 +73,7 @@ ValueId FunctionModel::functionAt(int row) const {
 }
 
 int FunctionModel::rowOf(ValueId function) const {
-    if (const RunDiff *diff = selection_.runDiff())
+    if (const RunDiff *diff = diffOfAllFunctions(selection_))
         return int(std::ranges::find(diff->functionDiffs, function, &RunDiff::FunctionDiff::id) -
                    diff->functionDiffs.begin());
     const std::vector<ValueId> &functions = selection_.trace().functions();

@@ -9,6 +9,11 @@
 
 namespace irscope {
 
+/// Returns the comparison with the baseline, unless that is of two chosen functions only.
+[[nodiscard]] inline const RunDiff *diffOfAllFunctions(const Selection &selection) {
+    return selection.againstFunction().empty() ? selection.runDiff() : nullptr;
+}
+
 class FunctionModel : public QAbstractTableModel {
     Q_OBJECT
 

@@ -113,7 +113,7 @@ void addRemarks(Workbench &workbench) {
     auto *pane = new RemarksPane(workbench.selection, workbench.appearance);
     const QAction *show =
         workbench.addPane("remarksPane", QObject::tr("Remarks"), Workbench::DockArea::Below, pane,
-                          QObject::tr("Remar&ks of the run"), Qt::CTRL | Qt::SHIFT | Qt::Key_M);
+                          QObject::tr("Remar&ks of the run"), Qt::CTRL | Qt::SHIFT | Qt::Key_R);
     QObject::connect(show, &QAction::triggered, pane, qOverload<>(&QWidget::setFocus));
     QObject::connect(
         &workbench.selection, &Selection::traceReplaced, pane,

@@ -1,5 +1,6 @@
 #include "views/panes/timeline/timeline.h"
 
+#include "analysis/explain/remarks.h"
 #include "analysis/runs/run_diff.h"
 #include "views/widgets/widgets.h"
 #include "workspace/baseline.h"
@@ -39,6 +40,7 @@ Timeline::Timeline(Selection &selection, ListedSteps &listed, RunCosts &costs, c
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     setCursor(Qt::PointingHandCursor);
     const auto redraw = [this] {
+        setMaximumHeight(hasOnlyRemarks(selection_.trace()) ? 0 : QWIDGETSIZE_MAX);
         change_ = costs_.changeFromBaseline();
         setAccessibleDescription(change_.isEmpty() ? caption() : change_ + ". " + caption());
         update();
@@ -212,10 +214,9 @@ void Timeline::paintEvent(QPaintEvent *) {
     mark(selection_.step(), Qt::SolidLine);
     if (selection_.pinnedBase())
         mark(selection_.base(), Qt::DotLine);
-    painter.drawText(QRectF(0, area.top() - 2, area.left() - 7, area.height() + 2),
-                     Qt::AlignRight | Qt::AlignVCenter,
-                     (selection_.baseline() ? tr("this run ▾\n%1") : "%1\n" + metric_.unit() + " ▾")
-                         .arg(metric_.textAt(CostSide::Run, function, selection_.step())));
+    painter.drawText(
+        QRectF(0, area.top() - 2, area.left() - 7, area.height() + 2), Qt::AlignRight | Qt::AlignVCenter,
+        metric_.textAt(CostSide::Run, function, selection_.step()) + '\n' + metric_.unit() + " ▾");
     painter.drawText(area, Qt::AlignCenter,
                      fontMetrics().elidedText(metric_.problem(), Qt::ElideRight, int(area.width())));
 }

@@ -86,7 +86,7 @@ double TimelineMetric::at(CostSide side, ValueId function, StepIndex step) const
 QString TimelineMetric::textAt(CostSide side, ValueId function, StepIndex step) const {
     const std::optional<double> figure = find(side, function, step);
     if (!figure)
-        return isBusy() ? tr("…") : tr("no");
+        return isBusy() ? tr("…") : tr("–");
     return metric_ == Metric::Cycles ? "≈" + QString::fromStdString(formatAmount(*figure))
                                      : tr("%L1").arg(qint64(*figure));
 }

@@ -270,8 +270,7 @@ void CodeColumn::paintRow(QPainter &painter, const CodeStyle &style, int row) co
         const double used =
             gutter_ + ((cell.continues ? wrapIndent : 0) + cell.end - cell.begin + 1) * advance_;
         painter.setPen(theme.dimText);
-        drawNote(painter, QRectF(box).adjusted(used, 0, -overviewWidth, 0), note->text,
-                 appearance_.codePixels());
+        drawNote(painter, QRectF(box).adjusted(used, 0, -overviewWidth, 0), *note, appearance_.codePixels());
     }
 }
 

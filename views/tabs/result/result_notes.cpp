@@ -60,6 +60,7 @@ SourceNotes sourceNotesOf(const Trace &trace, StepIndex last, bool shortNames) {
         LineNote &note = noteAt(verdict.remark->position);
         note.isMissed = true;
         note.text = QObject::tr("not vectorised: %1").arg(textOf(verdict.reasons.front()));
+        note.brief = QObject::tr("scalar");
         for (const std::string &reason : verdict.reasons)
             addToTooltip(note, QObject::tr("Not vectorised in %1: %2")
                                    .arg(textOf(verdict.remark->function), textOf(reason)));
@@ -77,9 +78,11 @@ SourceNotes sourceNotesOf(const Trace &trace, StepIndex last, bool shortNames) {
                                                                  : QObject::tr("Done by %1: %2"))
                                        .arg(displayName(trace[remark->pass]),
                                             textOf(messageWithLines(trace, *remark))));
-            // Inlining copies a loop, and its copies can fare differently.
-            if (remark->name == "Vectorized" && note.text.startsWith(QObject::tr("not ")))
-                note.text.prepend(QObject::tr("a copy is "));
+            // A line can have several loops, also through inlining.
+            if (remark->name == "Vectorized" && note.text.startsWith(QObject::tr("not "))) {
+                note.text.prepend(QObject::tr("one loop is "));
+                note.brief = QObject::tr("partly scalar");
+            }
         }
     return notes;
 }

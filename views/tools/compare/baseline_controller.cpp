@@ -169,6 +169,9 @@ void BaselineController::askForFunction() {
                              : tr("Compare the selected function with:"));
     dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
     dialog->setComboBoxItems(symbols.keys());
+    for (QWidget *list : dialog->findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
+        if (list->inherits("QComboBox") || list->inherits("QListView"))
+            list->setAccessibleName(tr("Functions"));
     connect(dialog, &QInputDialog::textValueSelected, this, [this, symbols](const QString &title) {
         if (!workbench_.selection.baseline())
             pin();

@@ -98,7 +98,7 @@ void SourceEditor::paintEvent(QPaintEvent *event) {
         const QRectF room = rect.adjusted(contentOffset().x() + last.right() + gap, last.top(), -2, 0);
         if (!mark) {
             painter.setPen(theme.changed);
-            drawNote(painter, room.adjusted(-gap / 2, 0, 0, 0), note->text, appearance_.codePixels());
+            drawNote(painter, room.adjusted(-gap / 2, 0, 0, 0), *note, appearance_.codePixels());
         } else if (room.width() > 4 * gap) {
             painter.setPen(colourOf(*mark, theme));
             painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,

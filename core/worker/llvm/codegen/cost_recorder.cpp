@@ -3,6 +3,7 @@
 #include "worker/llvm/codegen/assembly.h"
 #include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/loop_widths.h"
+#include "worker/llvm/record/unit.h"
 
 #include <llvm/CodeGen/AsmPrinter.h>
 #include <llvm/CodeGen/MachineDominators.h>
@@ -10,6 +11,7 @@
 #include <llvm/CodeGen/MachineLoopInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCSymbol.h>
 #include <llvm/Target/TargetMachine.h>
@@ -54,8 +56,15 @@ std::int64_t countRegisters(const llvm::MachineFunction &function) {
     return numbers.size();
 }
 
+/// These directives refer to others that stand outside the loop.
+bool isDebugDirective(llvm::StringRef line) {
+    line = line.ltrim();
+    return line.starts_with(".loc") || line.starts_with(".file") || line.starts_with(".cv_") ||
+           line.starts_with(".cfi_") || line.starts_with(".seh_");
+}
+
 /// Returns the number in one of the comments that follow a function for AMDGPU, or -1.
-std::int64_t numberAfter(llvm::StringRef text, llvm::StringRef label) {
+std::int64_t numberInComment(llvm::StringRef text, llvm::StringRef label) {
     std::int64_t value = 0;
     return text.split(label).second.split('\n').first.trim().getAsInteger(10, value) ? -1 : value;
 }
@@ -82,7 +91,9 @@ struct CostRecorder::State {
             const auto [index, isNew] = indices.try_emplace(loop, cost.loops.size());
             if (isNew)
                 cost.loops.push_back(describe(*loop));
-            cost.loops[index->second].assembly += backEnd.output().slice(begin, end);
+            for (const llvm::StringRef line : llvm::split(backEnd.output().slice(begin, end), '\n'))
+                if (!isDebugDirective(line))
+                    cost.loops[index->second].assembly.append(line).push_back('\n');
         }
     }
 
@@ -90,8 +101,12 @@ struct CostRecorder::State {
         LoopCost cost{.header = labelOf(*loop.getHeader())};
         if (const llvm::BasicBlock *source = loop.getHeader()->getBasicBlock())
             cost.block = source->getName();
-        if (const llvm::DebugLoc start = loop.getStartLoc())
-            cost.line = start.getLine();
+        // A loop from another file counts for the line that it was inlined at.
+        const llvm::DISubprogram *own = loop.getHeader()->getParent()->getFunction().getSubprogram();
+        for (const llvm::DILocation *at = loop.getStartLoc(); at && own && cost.line == 0;
+             at = at->getInlinedAt())
+            if (at->getFilename() == own->getFilename())
+                cost.line = at->getLine();
         for (const llvm::MachineBasicBlock *block : loop.blocks())
             if (const auto width = widths.find(block->getBasicBlock()); width != widths.end()) {
                 cost.sourceIterations = width->second.sourceIterations;
@@ -106,7 +121,7 @@ struct CostRecorder::State {
         const llvm::TargetSubtargetInfo &subtarget = function.getSubtarget();
         const llvm::StringRef tuned = subtarget.getTuneCPU();
         FunctionCost &cost = costs.functions.emplace_back(FunctionCost{
-            .name = function.getName().str(),
+            .name = nameOf(function.getFunction()),
             .symbol = backEnd.printer()->CurrentFnSym->getName().str(),
             .processor = (tuned.empty() || tuned == "generic" ? subtarget.getCPU() : tuned).str(),
             .features = subtarget.getFeatureString().str(),
@@ -149,9 +164,9 @@ Costs CostRecorder::take() {
     state_->ends.push_back(output.size());
     for (std::size_t i = 0; i < costs.functions.size() && machine.getTargetTriple().isAMDGCN(); ++i) {
         const llvm::StringRef comments = output.slice(state_->ends[i], state_->ends[i + 1]);
-        costs.functions[i].vectorRegisters = numberAfter(comments, "; NumVgprs:");
-        costs.functions[i].scalarRegisters = numberAfter(comments, "; TotalNumSgprs:");
-        costs.functions[i].occupancy = numberAfter(comments, "; Occupancy:");
+        costs.functions[i].vectorRegisters = numberInComment(comments, "; NumVgprs:");
+        costs.functions[i].scalarRegisters = numberInComment(comments, "; TotalNumSgprs:");
+        costs.functions[i].occupancy = numberInComment(comments, "; Occupancy:");
     }
     return std::move(costs);
 }

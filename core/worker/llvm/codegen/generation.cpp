@@ -143,7 +143,10 @@ private:
     /// first.
     [[noreturn]] void exportMachineIr() {
         const std::optional<std::string> pass = tryInCopyOfProcess([&] {
+            // The trial run sends records, so they need somewhere to go.
             const int nowhere = open("/dev/null", O_WRONLY);
+            if (nowhere < 0)
+                return std::string();
             channel_.reconnect(nowhere, nowhere);
             runPasses();
             return wantedMachinePass_;
@@ -176,7 +179,9 @@ private:
     RunReason reasonFor(const PassNode &node, const std::string &unit) {
         const bool skipped =
             steps_.countAndCheckSkip(node.id, unit) ||
-            (steps_.latest() >= lastWanted_ && request_.exportFormat != ExportFormat::MachineIr);
+            // Only stack-coloring removes the lifetime markers, which no assembler takes.
+            (steps_.latest() >= lastWanted_ && request_.exportFormat != ExportFormat::MachineIr &&
+             pass_->name != "stack-coloring");
         if (pass_->level >= Level::Function && unit_.functions.front()->hasOptNone())
             return RunReason::SkippedOptnone;
         return skipped ? RunReason::SkippedByUser : RunReason::Optional;

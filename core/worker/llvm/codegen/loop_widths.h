@@ -13,7 +13,7 @@ struct LoopWidth {
 using LoopWidths = llvm::ValueMap<const llvm::Value *, LoopWidth>;
 
 /// Adds the blocks of the function's innermost loops. LLVM does not record the factors, so they are read from
-/// the step of the counter that ends the loop.
+/// the step of the counter that ends the loop, and from the pattern of its memory accesses.
 void findLoopWidths(llvm::Function &function, LoopWidths &widths);
 
 } // namespace irscope

@@ -2,6 +2,7 @@
 
 #include <llvm/CodeGen/MIRPrinter.h>
 #include <llvm/PassRegistry.h>
+#include <llvm/Target/TargetMachine.h>
 
 namespace irscope {
 namespace {
@@ -13,6 +14,10 @@ bool canStartAfter(const BackEnd::Pass &pass) {
 }
 
 } // namespace
+
+bool hasCallSites(std::string_view text) {
+    return text.find("fwdArgRegs:") != std::string_view::npos;
+}
 
 Failure notMachineIr() {
     return {"a .mir file holds machine IR, and there is none at this step. Choose a target, and a step from "
@@ -34,8 +39,12 @@ record::Exported MirExport::file(const llvm::Module &module, Channel &channel) c
             record::Warning{"a .mir file cannot hold the registers that " + last->name +
                             " has chosen, so llc cannot go on from it. Export the step before it, or that "
                             "of virtregrewriter"});
-    std::string text =
-        "# llc -start-after=" + last->name + (earlier == 0 ? "" : ',' + std::to_string(earlier)) + '\n';
+    const llvm::TargetMachine &machine = backEnd_.machine();
+    std::string text = "# llc -start-after=" + last->name +
+                       (earlier == 0 ? "" : ',' + std::to_string(earlier)) + " -O" +
+                       std::to_string(int(machine.getOptLevel())) +
+                       (machine.isPositionIndependent() ? " -relocation-model=pic" : "") +
+                       (hasCallSites(functions_) ? " -emit-call-site-info" : "") + '\n';
     llvm::raw_string_ostream stream(text);
     llvm::printMIR(stream, module);
     return {text + functions_};

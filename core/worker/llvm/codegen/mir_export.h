@@ -6,6 +6,9 @@
 
 namespace irscope {
 
+/// Returns true if llc takes this text of a .mir file only with -emit-call-site-info.
+[[nodiscard]] bool hasCallSites(std::string_view text);
+
 /// The refusal of such an export at a step that leaves no machine IR.
 [[nodiscard]] Failure notMachineIr();
 
@@ -17,7 +20,7 @@ public:
 
     /// Call this after each pass on each function that has machine IR.
     void passRan(std::size_t pass, const llvm::MachineFunction &function);
-    /// Returns the file. Its first line names the option with which llc goes on from it.
+    /// Returns the file. Its first line names the options with which llc goes on from it.
     [[nodiscard]] record::Exported file(const llvm::Module &module, Channel &channel) const;
 
 private:

@@ -1,5 +1,7 @@
 #include "worker/llvm/cost/measure.h"
 
+#include "base/encoding.h"
+#include "worker/common/process.h"
 #include "worker/llvm/cost/assembler.h"
 #include "worker/llvm/cost/cycles.h"
 
@@ -54,14 +56,33 @@ void addCycles(const llvm::Target &target, Costs &costs) {
     const char *directives =
         llvm::StringRef(costs.assembly).contains("\t.intel_syntax") ? ".intel_syntax noprefix\n" : "";
     std::map<std::pair<std::string, std::string>, Assembler> assemblers;
+    std::vector<std::pair<const Assembler *, LoopCost *>> loops;
     for (FunctionCost &function : costs.functions)
         for (LoopCost &loop : function.loops)
-            estimateCycles(assemblers
-                               .try_emplace({function.processor, function.features}, target,
-                                            llvm::Triple(costs.triple), function.processor, function.features,
-                                            costs.abi)
-                               .first->second,
-                           directives, loop);
+            loops.emplace_back(&assemblers
+                                    .try_emplace({function.processor, function.features}, target,
+                                                 llvm::Triple(costs.triple), function.processor,
+                                                 function.features, costs.abi)
+                                    .first->second,
+                               &loop);
+    // llvm-mca's library crashes on some instructions of some targets. That must cost only their loops.
+    const auto estimate = [&](llvm::ArrayRef<std::pair<const Assembler *, LoopCost *>> some) {
+        const std::optional<std::string> encoded = tryInCopyOfProcess([&] {
+            std::vector<LoopCost> estimated;
+            for (const auto &[assembler, loop] : some)
+                estimateCycles(*assembler, directives, estimated.emplace_back(*loop));
+            return encoding::encode(estimated);
+        });
+        if (encoded)
+            for (const auto &[one, estimated] :
+                 llvm::zip(some, encoding::decode<std::vector<LoopCost>>(*encoded)))
+                *one.second = estimated;
+        return encoded.has_value();
+    };
+    if (!loops.empty() && !estimate(loops))
+        for (const auto &one : loops)
+            if (!estimate(one))
+                one.second->bottleneck = "llvm-mca crashes on this loop";
 }
 
 } // namespace

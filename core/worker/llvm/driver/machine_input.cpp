@@ -4,6 +4,7 @@
 #include "pipeline/stages.h"
 #include "worker/common/text_input.h"
 #include "worker/llvm/codegen/generation.h"
+#include "worker/llvm/codegen/mir_export.h"
 #include "worker/llvm/codegen/stage.h"
 #include "worker/llvm/driver/finish_run.h"
 #include "worker/llvm/driver/options.h"
@@ -141,6 +142,13 @@ void runMachineIr(RunRequest &request, llvm::LLVMContext &context, Channel &chan
     input.bytes = plainText(std::move(input.bytes));
     std::erase(input.bytes, '\r');
     Start start = statedStart(input.bytes);
+    if (hasCallSites(input.bytes) && !isOptionGiven("emit-call-site-info"))
+        llvm::cl::getRegisteredOptions().lookup("emit-call-site-info")->addOccurrence(0, "", "true");
+    if (llvm::SmallVector<llvm::StringRef, 2> parts;
+        settings.codegenLevel == Settings::defaultLevel &&
+        llvm::Regex("^#.*llc.* -O=?([0-3])", llvm::Regex::Newline)
+            .match(llvm::StringRef(input.bytes).split("\n---").first, &parts))
+        settings.codegenLevel = parts[1].front() - '0';
 
     // Only the whole code generator can be tried on a sample, to find its optional passes.
     setStart({});
@@ -165,7 +173,12 @@ void runMachineIr(RunRequest &request, llvm::LLVMContext &context, Channel &chan
     std::optional<Recorder> recorder;
     if (request.exportFormat == ExportFormat::None)
         recorder.emplace(*parsed.module, tables);
-    if (isLlvmIr(request.exportFormat))
+    if (request.exportFormat == ExportFormat::MachineIr && request.exportStep == StepIndex::Input) {
+        channel.send(record::Exported{input.bytes});
+        channel.finish(record::Done{});
+    }
+    if (isLlvmIr(request.exportFormat) &&
+        (request.exportStep == lastStep || request.exportStep == StepIndex::Input))
         emitAndExit(*parsed.module, request, channel);
     generateAndExit(*parsed.module, *parsed.backEnd, request, channel, steps,
                     recorder ? &*recorder : nullptr);

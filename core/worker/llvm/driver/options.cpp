@@ -44,6 +44,7 @@ constexpr Refusal refusals[] = {
     {"(cs)?pgo-kind|(memory-)?profile-file|profile-remapping-file|cs-profilegen-file|pgo-cold-func-opt|"
      "(debug-info|pseudo-probe)-for-profiling|enable-profcheck",
      "put the profile's pass, such as pgo-instr-use, in the pipeline"},
+    {"stop-(after|before)", "export a .mir file at that step"},
     {"unified-lto|run-twice|disable-debug-info-type-map|disable-pipeline-verification|bugpoint-enable-legacy-"
      "pm",
      "only opt has it"},

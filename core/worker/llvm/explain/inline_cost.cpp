@@ -14,14 +14,25 @@ namespace {
 /// Returns what print<inline-cost> says of one call. Nothing else gives the cost of each instruction.
 std::string printedCostOf(const AnalysedFunction &caller, const llvm::CallBase &call) {
     // The printer takes every direct call of the function. Its other calls are made indirect for a moment, in
-    // a way that keeps their callees in use.
+    // a way that keeps their callees in use. In a recursive call that would change the callee too.
+    const bool isRecursive = call.getCalledFunction() == &caller.function;
+    std::size_t printed = 0;
+    std::size_t earlier = 0;
     llvm::SmallVector<std::pair<llvm::CallBase *, llvm::Function *>> hidden;
     llvm::IRBuilder<> builder(call.getContext());
     for (llvm::Instruction &instruction : llvm::instructions(caller.function))
-        if (auto *other = llvm::dyn_cast<llvm::CallBase>(&instruction); other && other != &call)
-            if (llvm::Function *callee = other->getCalledFunction(); callee && !callee->isDeclaration())
+        if (auto *other = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
+            llvm::Function *callee = other->getCalledFunction();
+            if (!callee || callee->isDeclaration())
+                continue;
+            if (other == &call)
+                earlier = printed;
+            else if (isRecursive)
+                ++printed;
+            else
                 hidden.emplace_back(other, callee)
                     .first->setCalledOperand(builder.CreatePtrAdd(callee, builder.getInt32(1)));
+        }
     std::string text;
     llvm::raw_string_ostream stream(text);
     llvm::InlineCostAnnotationPrinterPass(stream).run(caller.function, caller.analyses);
@@ -29,7 +40,9 @@ std::string printedCostOf(const AnalysedFunction &caller, const llvm::CallBase &
         other->setCalledOperand(callee);
         callee->removeDeadConstantUsers();
     }
-    return text;
+    llvm::SmallVector<llvm::StringRef> reports;
+    llvm::StringRef(text).split(reports, "      Analyzing call of ");
+    return earlier + 1 < reports.size() ? reports[earlier + 1].str() : "";
 }
 
 std::int32_t numberAfter(llvm::StringRef text, llvm::StringRef label) {

@@ -26,9 +26,14 @@ std::string tripCountOf(const llvm::SCEV *backEdges, llvm::ScalarEvolution &evol
         const llvm::APInt &taken = constant->getAPInt();
         return llvm::toString(taken.zext(taken.getBitWidth() + 1) + 1, 10, /*Signed=*/false);
     }
-    return llvm::isa<llvm::SCEVCouldNotCompute>(backEdges)
-               ? ""
-               : textOf(evolution.getAddExpr(backEdges, evolution.getOne(backEdges->getType())));
+    if (llvm::isa<llvm::SCEVCouldNotCompute>(backEdges))
+        return {};
+    const std::string sum = textOf(evolution.getAddExpr(backEdges, evolution.getOne(backEdges->getType())));
+    const llvm::APInt most = evolution.getUnsignedRangeMax(backEdges);
+    // In a narrow type the sum can wrap round to 0.
+    return most.isAllOnes() && most.getBitWidth() < 32
+               ? textOf(evolution.getTripCountFromExitCount(backEdges))
+               : sum;
 }
 
 AnalysedFunction::ScevText describe(llvm::Value &value, llvm::ScalarEvolution &evolution) {

@@ -11,8 +11,8 @@ namespace irscope {
 
 [[nodiscard]] std::string bitcodeOf(const llvm::Module &module);
 
-/// Returns the module as the request's text or bitcode. From a file for the user, the debug locations that
-/// the request has added are removed, and so from the module too.
+/// Returns the module as the request's text or bitcode. For a file for the user, it first removes from the
+/// module the debug locations that the request has added.
 [[nodiscard]] record::Exported exportIr(llvm::Module &module, const RunRequest &request);
 
 /// Ends the run if the module is not valid.

@@ -26,7 +26,7 @@ bool Diagnostics::wantsMoreLoads() const {
 bool Diagnostics::isMissedOptRemarkEnabled(llvm::StringRef pass) const {
     if (!recorder_ || options_.isMissedOptRemarkEnabled(pass))
         return options_.isMissedOptRemarkEnabled(pass);
-    // Only the inliner asks this question and no wider one, so clang's record does not enable it either.
+    // The inliner would compute costs in full if this were enabled, which it does not for clang's record.
     if (wantsAll_)
         return pass != "inline";
     return pass == "gvn" ? wantsMoreLoads() : pass == "loop-vectorize" || pass == "regalloc";
