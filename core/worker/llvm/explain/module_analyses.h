@@ -12,7 +12,7 @@ class Channel;
 class ModuleAnalyses {
 public:
     /// Ends the process with a failure if the bitcode or one of opt's options is bad.
-    ModuleAnalyses(std::string bitcode, Channel &channel);
+    ModuleAnalyses(const std::string &bitcode, Channel &channel);
     ~ModuleAnalyses();
 
     [[nodiscard]] Result<Explanation> answer(const Question &question);
