@@ -29,7 +29,7 @@ function(irscope_test file)
   else()
     target_precompile_headers(${name} REUSE_FROM precompiled_tests)
   endif()
-  add_dependencies(${name} programs faulty-passes buffered-errors)
+  add_dependencies(${name} programs faulty-passes wrong-rewrites buffered-errors)
   add_test(NAME ${name} COMMAND ${test_launcher} $<TARGET_FILE:${name}>)
   set(environment QT_QPA_PLATFORM=offscreen QTEST_FUNCTION_TIMEOUT=900000 RC_PARAMS=seed=1
     IRSCOPE_WORKER=$<TARGET_FILE:irscope-worker>

@@ -38,6 +38,15 @@ void Command::addPath(const char *name, QString &value, const char *type, const 
         presence, {});
 }
 
+void Command::addList(const char *name, std::vector<std::string> &values, const char *type,
+                      const char *help) {
+    parser_
+        ->add_option_function<std::string>(
+            name, [&values](const std::string &text) { values.push_back(text); }, help)
+        ->type_name(type)
+        ->trigger_on_parse();
+}
+
 void Command::add(const char *name, const std::function<void(const std::string &)> &store, const char *type,
                   const char *help, Presence presence, const std::vector<std::string> &words) {
     CLI::Option *option = parser_->add_option_function<std::string>(name, store, help);

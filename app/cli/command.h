@@ -35,6 +35,8 @@ public:
     void addFrom(std::optional<std::uint32_t> &step); ///< Adds --from.
     void addPath(const char *name, QString &value, const char *type, const char *help,
                  Presence presence = Optional);
+    /// Binds an option that takes one word, and may be repeated.
+    void addList(const char *name, std::vector<std::string> &values, const char *type, const char *help);
     /// `value` is a string, or an optional one. If there are `words`, no other text is allowed.
     void addText(const char *name, auto &value, const char *type, const char *help,
                  Presence presence = Optional, const std::vector<std::string> &words = {}) {

@@ -8,6 +8,8 @@
 #include "worker/common/memory_limit.h"
 #include "worker/common/process.h"
 #include "worker/graphviz/layout.h"
+#include "worker/llvm/check/compare_functions.h"
+#include "worker/llvm/check/host_code.h"
 #include "worker/llvm/cost/measure.h"
 #include "worker/llvm/driver/run.h"
 #include "worker/llvm/explain/module_analyses.h"
@@ -113,7 +115,7 @@ int main(int argc, char **) {
                 [&](SetUpRequest &wanted) {
                     setUp(wanted, channel);
                     if (!wanted.module.empty())
-                        analyses.emplace(std::move(wanted.module), channel);
+                        analyses.emplace(wanted.module, channel);
                     channel.send(record::Done{});
                 },
                 [&](const Question &question) {
@@ -122,6 +124,10 @@ int main(int argc, char **) {
                     channel.send(answer ? Record(*answer) : answer.failure());
                 },
                 [&](MeasureRequest &wanted) { channel.send(channel.require(measure(std::move(wanted)))); },
+                [&](const ObjectRequest &wanted) { channel.send(channel.require(compileForHost(wanted))); },
+                [&](const CompareRequest &wanted) {
+                    channel.send(channel.require(compareFunctions(wanted)));
+                },
             },
             *request);
         channel.flush();

@@ -5,37 +5,12 @@
 #include "model/record_check.h"
 
 namespace irscope {
-namespace {
-
-/// Throws std::runtime_error unless the record answers the request.
-void checkAnswer(const Record &record, const Request &request) {
-    if (std::holds_alternative<Failure>(record))
-        return;
-    const auto *layout = std::get_if<LayoutRequest>(&request);
-    encoding::require(
-        layout                                            ? std::holds_alternative<Geometry>(record)
-        : std::holds_alternative<Question>(request)       ? std::holds_alternative<Explanation>(record)
-        : std::holds_alternative<MeasureRequest>(request) ? std::holds_alternative<Costs>(record)
-                                                          : std::holds_alternative<record::Catalogue>(record),
-        "the answer is of the wrong kind");
-    if (layout)
-        checkGeometry(std::get<Geometry>(record), layout->graph);
-}
-
-const char *activityOf(const Request &request) {
-    return std::holds_alternative<LayoutRequest>(request)    ? "Graphviz"
-           : std::holds_alternative<Question>(request)       ? "LLVM's analysis"
-           : std::holds_alternative<MeasureRequest>(request) ? "measuring the code"
-                                                             : "listing the passes";
-}
-
-} // namespace
 
 QueryWorker::QueryWorker(double seconds) {
     deadline_.setSingleShot(true);
     deadline_.setInterval(static_cast<int>(seconds > 0 ? std::clamp(seconds * 1000, 1.0, 2e9) : 2e9));
     connect(&deadline_, &QTimer::timeout, this, [this, seconds] {
-        deliver(Failure{std::string(activityOf(queries_.front().request)) + " did not finish within " +
+        deliver(Failure{std::string(queries_.front().activity) + " did not finish within " +
                             QString::number(seconds).toStdString() + " s",
                         Failure::Kind::CompilerCrash});
     });
@@ -44,8 +19,10 @@ QueryWorker::QueryWorker(double seconds) {
 QueryWorker::~QueryWorker() = default;
 
 template <class Answer>
-void QueryWorker::ask(Request request, std::function<void(Result<Answer>)> answer) {
-    queries_.push_back({std::move(request), [answer = std::move(answer)](Record record) {
+void QueryWorker::ask(Request request, const char *activity, std::function<void(Result<Answer>)> answer) {
+    queries_.push_back({std::move(request), activity,
+                        [](const Record &record) { return std::holds_alternative<Answer>(record); },
+                        [answer = std::move(answer)](Record record) {
                             if (Answer *wanted = std::get_if<Answer>(&record))
                                 answer(std::move(*wanted));
                             else
@@ -56,19 +33,27 @@ void QueryWorker::ask(Request request, std::function<void(Result<Answer>)> answe
 }
 
 void QueryWorker::layOut(Graph graph, std::function<void(Result<Geometry>)> answer) {
-    ask(LayoutRequest{std::move(graph)}, std::move(answer));
+    ask(LayoutRequest{std::move(graph)}, "Graphviz", std::move(answer));
 }
 
 void QueryWorker::catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer) {
-    ask(std::move(request), std::move(answer));
+    ask(std::move(request), "listing the passes", std::move(answer));
 }
 
 void QueryWorker::explain(Question question, std::function<void(Result<Explanation>)> answer) {
-    ask(std::move(question), std::move(answer));
+    ask(std::move(question), "LLVM's analysis", std::move(answer));
 }
 
 void QueryWorker::measure(MeasureRequest request, std::function<void(Result<Costs>)> answer) {
-    ask(std::move(request), std::move(answer));
+    ask(std::move(request), "measuring the code", std::move(answer));
+}
+
+void QueryWorker::compile(ObjectRequest request, std::function<void(Result<record::Exported>)> answer) {
+    ask(std::move(request), "compiling the module", std::move(answer));
+}
+
+void QueryWorker::compare(CompareRequest request, std::function<void(Result<FunctionChecks>)> answer) {
+    ask(std::move(request), "calling the functions", std::move(answer));
 }
 
 void QueryWorker::cancelAll() {
@@ -88,7 +73,10 @@ void QueryWorker::start() {
         encoding::require(!queries_.empty(), "there is an answer without a request");
         if (setUp_ && std::holds_alternative<record::Done>(record) && !std::exchange(isSetUp_, true))
             return worker_->sendRequest(queries_.front().request);
-        checkAnswer(record, queries_.front().request);
+        encoding::require(std::holds_alternative<Failure>(record) || queries_.front().isAnswer(record),
+                          "the answer is of the wrong kind");
+        if (const auto *geometry = std::get_if<Geometry>(&record))
+            checkGeometry(*geometry, std::get<LayoutRequest>(queries_.front().request).graph);
         arrived_ = std::move(record);
     });
     connect(worker_.get(), &Worker::received, this, [this] {

@@ -1,5 +1,5 @@
 /// A long-lived worker that answers queries without waiting for a run: graph layouts, the pass
-/// catalogue, LLVM's analyses and costs.
+/// catalogue, LLVM's analyses, costs, and checks of behaviour.
 #pragma once
 
 #include "protocol/request.h"
@@ -29,7 +29,7 @@ public:
 
     /// Starts the process ahead of the first query.
     void start();
-    /// Sets what each process is sent before its first query. `explain` and `measure` need it.
+    /// Sets what each process is sent before its first query. All but layouts and the catalogue need it.
     void setUp(SetUpRequest request) { setUp_ = std::move(request); }
 
     /// The `answer` callbacks are called asynchronously, in the order of the queries.
@@ -37,17 +37,21 @@ public:
     void catalogue(CatalogueRequest request, std::function<void(Result<record::Catalogue>)> answer);
     void explain(Question question, std::function<void(Result<Explanation>)> answer);
     void measure(MeasureRequest request, std::function<void(Result<Costs>)> answer);
+    void compile(ObjectRequest request, std::function<void(Result<record::Exported>)> answer);
+    void compare(CompareRequest request, std::function<void(Result<FunctionChecks>)> answer);
     /// Drops all unanswered queries, and kills the worker if it is busy with one.
     void cancelAll();
 
 private:
     struct Query {
         Request request;
+        const char *activity; ///< What the worker does for it, as the subject of a sentence.
+        bool (*isAnswer)(const Record &);
         std::function<void(Record)> answer;
     };
 
     template <class Answer>
-    void ask(Request request, std::function<void(Result<Answer>)> answer);
+    void ask(Request request, const char *activity, std::function<void(Result<Answer>)> answer);
     void askNext();
     void deliver(Record record);
 

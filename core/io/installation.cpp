@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QFileInfo>
+#include <QStandardPaths>
 
 namespace irscope {
 
@@ -17,6 +18,19 @@ std::string ownPluginFlag() {
             QFileInfo::exists(plugin))
             return "-load-pass-plugin=" + plugin.toStdString();
     return {};
+}
+
+std::string checkerPath() {
+    return QDir::cleanPath(QFileInfo(workerPath()).canonicalPath() +
+                           "/../lib/irscope/attach/libirscope-checker.so")
+        .toStdString();
+}
+
+std::string commandLineProgram() {
+    const QString own = QFileInfo(workerPath()).canonicalPath() + "/irscope-cli";
+    return QFileInfo(QStandardPaths::findExecutable("irscope-cli")).canonicalFilePath() == own
+               ? "irscope-cli"
+               : own.toStdString();
 }
 
 } // namespace irscope

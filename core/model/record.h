@@ -3,6 +3,7 @@
 
 #include "base/result.h"
 #include "model/capabilities.h"
+#include "model/check.h"
 #include "model/code.h"
 #include "model/costs.h"
 #include "model/explanation.h"
@@ -126,6 +127,7 @@ using Record =
                  record::Removed, record::ModuleOrder, StepStart, record::StepEnd, record::Output, Remark,
                  record::Phase, record::Compiled, Pipeline, record::Warning, record::Exported, Geometry,
                  record::Catalogue, Replacement, record::Progress, record::Checkpoint, Failure, record::Done,
-                 record::Host, record::Modules, record::Dependencies, record::DriverJobs, Costs, Explanation>;
+                 record::Host, record::Modules, record::Dependencies, record::DriverJobs, Costs, Explanation,
+                 FunctionChecks>;
 
 } // namespace irscope

@@ -37,6 +37,7 @@ struct StepStart {
     TextId kernel{}; ///< The step's kernel, if each kernel has a module of its own.
     /// The step's number for `opt -opt-bisect-limit`; 0 if it has none.
     std::uint32_t bisectNumber = 0;
+    bool isFromPlugin = false;
 };
 
 /// A replaceAllUsesWith: all uses of a value were replaced by another value. In code generation, `old` is an

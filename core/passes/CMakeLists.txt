@@ -1,4 +1,5 @@
 irscope_library(WITHOUT plugin.cpp PRECOMPILED llvm USES llvm_headers)
+target_include_directories(irscope_passes PRIVATE ${PROJECT_BINARY_DIR}/include/base)
 set_source_files_properties(builtins/libclc.cpp PROPERTIES COMPILE_DEFINITIONS "${libclc_folders}")
 
 # The same passes for `opt -load-pass-plugin`.
@@ -7,7 +8,7 @@ if(IRSCOPE_SANITIZE)
   # opt has no sanitizer runtime, so the plugin gets a copy of the passes whose checks need none.
   get_target_property(sources irscope_passes SOURCES)
   target_sources(irscope-passes PRIVATE ${sources})
-  target_include_directories(irscope-passes PRIVATE ${PROJECT_BINARY_DIR}/include/passes)
+  target_include_directories(irscope-passes PRIVATE ${PROJECT_BINARY_DIR}/include/base ${PROJECT_BINARY_DIR}/include/passes)
   target_compile_options(irscope-passes PRIVATE -fsanitize=undefined -fsanitize-trap=undefined)
   target_link_libraries(irscope-passes PRIVATE llvm_headers)
   irscope_precompile(irscope-passes ${llvm_ir_headers})

@@ -8,6 +8,7 @@
 #include "passes/resources/direct_resource_access.h"
 #include "passes/resources/map_resources.h"
 #include "passes/types/legalize_vectors.h"
+#include "passes/undefined/detect_undefined.h"
 #include "passes/vulkan/legalize_vulkan.h"
 #include "passes/wrap/wrap_kernels.h"
 
@@ -71,6 +72,7 @@ constexpr std::array table{
     row<KeepKernelPass>("name=K"),
     row<RaiseAllocationsPass>(""),
     row<LowerAllocationsPass>("large-buffers;stack-limit=N"),
+    row<DetectUndefinedPass>(""),
 };
 
 const PassInfo *passOf(StringRef element) {

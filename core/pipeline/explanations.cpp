@@ -212,6 +212,8 @@ constexpr PassDescription ofLlvm[] = {
      "Reorders blocks for a SIMD GPU: branches point forward, each loop is one run and the "
      "return is last. Polled atomic writes and small break blocks move into their loop.",
      Own},
+    {"detect-undefined",
+     "Adds checks that end the program at its first undefined behaviour, as LLVM IR defines that.", Own},
     {"direct-resource-access",
      "Makes a helper fetch a resource itself when every call passes it the same "
      "one. With specialize, calls that differ get copies of the helper.",

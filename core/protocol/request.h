@@ -81,7 +81,7 @@ struct CatalogueRequest {
     std::vector<std::string> names;
 };
 
-/// Prepares a worker for the two requests below. It answers with record::Done.
+/// Prepares a worker for the requests below. It answers with record::Done.
 struct SetUpRequest {
     Settings settings; ///< Only the plugins, LLVM's options, the processor and its features count.
     bool confined = false;
@@ -107,7 +107,23 @@ struct MeasureRequest {
     std::string function; ///< Only this function is measured and returned; empty for all.
 };
 
-using Request =
-    std::variant<RunRequest, LayoutRequest, CatalogueRequest, SetUpRequest, Question, MeasureRequest>;
+/// Asks for an object file for this machine, as a record::Exported. Nothing is optimised.
+struct ObjectRequest {
+    std::string module; ///< Bitcode.
+    bool detectsUndefined = false;
+};
+
+/// Asks for FunctionChecks. The worker runs the functions.
+struct CompareRequest {
+    std::string before; ///< Bitcode.
+    std::string after;
+    std::vector<std::string> functions;
+    /// False if a pass between the two may have changed what the module's own globals hold.
+    bool comparesLocalGlobals = false;
+    std::vector<CallInput> inputs; ///< Empty to generate them.
+};
+
+using Request = std::variant<RunRequest, LayoutRequest, CatalogueRequest, SetUpRequest, Question,
+                             MeasureRequest, ObjectRequest, CompareRequest>;
 
 } // namespace irscope

@@ -265,6 +265,22 @@ void Selection::focus(ValueId block, ValueId value, std::vector<ValueId> highlig
     emit focusChanged();
 }
 
+std::string Selection::faultOf(StepIndex step) const {
+    const auto found = faults_.find(step);
+    return found != faults_.end() && faultyTrace_.lock() == trace_ ? found->second : "";
+}
+
+void Selection::markFault(const std::shared_ptr<const Trace> &trace, StepIndex step, std::string why) {
+    faultyTrace_ = trace;
+    faults_[step] = std::move(why);
+    emit faultsChanged();
+}
+
+void Selection::clearFaults() {
+    if (!std::exchange(faults_, {}).empty())
+        emit faultsChanged();
+}
+
 void Selection::reset() {
     const auto old = std::exchange(trace_, std::make_shared<Trace>());
     reached_ = lastOptimised_ = step_ = StepIndex::Input;

@@ -8,6 +8,7 @@
 #include "workspace/rerun_target.h"
 #include "workspace/run_comparison.h"
 
+#include <map>
 #include <span>
 
 namespace irscope {
@@ -90,6 +91,11 @@ public:
     /// Like `compareResults`, but compares the two states in which the runs first differ.
     void compareAt(const Divergence &divergence);
 
+    /// Returns why a step of the trace has been found wrong; empty if it has not.
+    [[nodiscard]] std::string faultOf(StepIndex step) const;
+    void markFault(const std::shared_ptr<const Trace> &trace, StepIndex step, std::string why);
+    void clearFaults();
+
     void goTo(StepIndex step);
     /// Selects a step. If it does not concern the selected function, selects one that it changed or ran on.
     void reveal(StepIndex step);
@@ -106,6 +112,7 @@ signals:
     /// The step, the base or the function has changed.
     void locationChanged();
     void focusChanged();
+    void faultsChanged();
     /// The baseline has changed, or `runDiff` is ready. `runDiff` also changes with `traceReplaced`.
     void baselineChanged();
     /// Asks the view of the source to show a line, which may have no instruction.
@@ -139,6 +146,8 @@ private:
     ValueId block_{};
     ValueId value_{};
     std::vector<ValueId> highlighted_;
+    std::weak_ptr<const Trace> faultyTrace_;
+    std::map<StepIndex, std::string> faults_;
     RerunTarget rerunTarget_;
     std::shared_ptr<const Comparison> comparison_;
     struct {

@@ -12,3 +12,8 @@ add_executable(bench_passes passes.cpp probes.cpp)
 target_link_libraries(bench_passes PRIVATE irscope_passes irscope_support LLVM)
 target_compile_options(bench_passes PRIVATE -O0)
 add_dependencies(bench_passes irscope-passes)
+
+add_executable(bench_checking checking.cpp probes.cpp)
+target_link_libraries(bench_checking PRIVATE irscope_support)
+target_compile_options(bench_checking PRIVATE -O0)
+add_dependencies(bench_checking programs)

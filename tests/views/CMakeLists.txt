@@ -33,6 +33,7 @@ irscope_test(tabs/result.cpp USES window_driver)
 irscope_test(tabs/text.cpp shell/text_spy.cpp USES window_driver)
 
 irscope_test(tools/bisect.cpp USES window_driver)
+irscope_test(tools/check.cpp USES window_driver)
 irscope_test(tools/command.cpp USES window_driver)
 irscope_test(tools/compare.cpp USES window_driver)
 irscope_test(tools/edit.cpp USES window_driver)

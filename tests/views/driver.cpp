@@ -5,8 +5,10 @@
 #include "views/tabs/text/text_pane.h"
 
 #include <QDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPushButton>
 #include <QSettings>
 #include <QTabBar>
 #include <QTableView>
@@ -109,6 +111,25 @@ void Driver::showPasses(bool all) {
     QTest::mouseClick(modes, Qt::LeftButton, {}, modes->tabRect(all).center());
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QCOMPARE(modes->currentIndex(), int(all));
+}
+
+void Driver::chooseInMenu(Workbench::Menu which, QAction *action) {
+    QMenu &menu = window->menu(which);
+    menu.popup({});
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+    settle();
+}
+
+void Driver::push(const QString &button) {
+    QVERIFY(find<QPushButton>(button)->isEnabled());
+    QTest::mouseClick(find<QPushButton>(button), Qt::LeftButton);
+}
+
+QString Driver::outcome() {
+    for (const QLabel *label : window->findChildren<QLabel *>("outcome"))
+        if (label->isVisible())
+            return label->text();
+    return "no dialog is open";
 }
 
 void Driver::chooseInPassMenu(const QString &action) {

@@ -34,6 +34,13 @@ public:
     void enter(QWidget *field, const QString &text);
     /// Clicks the button of an action.
     void click(const QString &action);
+    /// Clicks an item of the menu bar's menus, by its action or the action's name.
+    void chooseInMenu(Workbench::Menu which, QAction *action);
+    void chooseInMenu(Workbench::Menu which, const QString &action) {
+        chooseInMenu(which, find<QAction>(action));
+    }
+    /// Clicks a push button, and does not wait.
+    void push(const QString &button);
     /// Answers the dialog that is open, or about to be, with a text or a file's path.
     void answer(const QString &text);
     void drag(QWidget *widget, QPoint from, QPoint to);
@@ -60,6 +67,8 @@ public:
     QString textAfter();
     QString currentPass();
     QString message();
+    /// The bold sentence of the open dialog for a check, a bisection or a report.
+    QString outcome();
 
     std::unique_ptr<MainWindow> window;
 };

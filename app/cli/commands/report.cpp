@@ -1,6 +1,8 @@
 /// `irscope-cli report`: writes a bug report for a step, with a reproducer that has been checked.
-#include "commands/bisect.h"
+#include "commands/check.h"
 #include "debugging/bisect/step_facts.h"
+#include "debugging/check/check_facts.h"
+#include "debugging/check/check_test.h"
 #include "debugging/report/reduction.h"
 #include "debugging/report/report_files.h"
 #include "interruptible.h"
@@ -8,22 +10,16 @@
 
 #include <QDir>
 
-#include <unistd.h>
-
 namespace irscope::cli {
 namespace {
 
 struct ReportOptions {
     QString folder;
     TestOptions test;
+    ProgramOptions program;
+    bool checks = false;
     bool reduces = false;
 };
-
-/// Shows a progress line if standard error is a terminal. Each call replaces the previous line.
-void showActivity(const QString &text) {
-    if (isatty(STDERR_FILENO))
-        std::cerr << "\r\x1b[K" << printable(text.left(78).toStdString()) << std::flush;
-}
 
 QJsonObject jsonOf(const BugReport &report, const Trace &trace) {
     static constexpr std::array scopes = {"pass", "prefix", "back-end", "compiler"};
@@ -44,11 +40,11 @@ Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<Bisec
     if (bisection) {
         const Trace &trace = invocation.trace();
         const auto trying = [&](StepIndex step, int) {
-            showActivity(text("Testing " + describeStep(trace, step)));
+            showProgress(text("Testing " + describeStep(trace, step)));
         };
         const Result<CandidateSteps> candidates =
             await(bisect(invocation.document, *bisection, {.trying = trying}));
-        showActivity({});
+        showProgress({});
         if (!candidates)
             return candidates.failure();
         if (candidates->size() > 1)
@@ -61,8 +57,30 @@ Result<StepIndex> stepToReport(Invocation &invocation, const std::optional<Bisec
         Failure{"no step has failed, so choose one with --step", Failure::Kind::Usage});
 }
 
+/// Returns the step that `check` finds miscompiled, and sets the test that shows it.
+Result<StepIndex> miscompiledStep(Invocation &invocation, const ReportOptions &own,
+                                  std::optional<ModuleTest> &test) {
+    const Result<CheckOptions> options = checkOptionsOf(own.program, own.test, invocation);
+    const Result<CheckResult> result =
+        options ? await(checkRun(invocation.document, *options, showProgress)) : options.failure();
+    showProgress({});
+    if (!result)
+        return result.failure();
+    if (result->verdict != Verdict::Miscompiled)
+        return Failure{"no step was found wrong, so there is nothing to report. " +
+                       summaryOf(*result, invocation.trace())};
+    test = await(moduleTestOfCheck(invocation.document, *options, *result));
+    return *result->step;
+}
+
 int run(Invocation &invocation, const ReportOptions &own) {
     const Options &options = invocation.options;
+    const ProgramOptions &program = own.program;
+    if (own.checks && (own.test.command || own.test.extension))
+        return invocation.fail({"--check takes the place of --test and --as", Failure::Kind::Usage});
+    if (!own.checks &&
+        (!program.arguments.empty() || !program.standardInput.isEmpty() || !program.linkFlags.empty()))
+        return invocation.fail({"--arg, --stdin and --link-flag need --check", Failure::Kind::Usage});
     std::optional<BisectOptions> bisection;
     if (own.test.command) {
         const Result<BisectOptions> given = bisectOptionsOf(own.test, options);
@@ -71,7 +89,7 @@ int run(Invocation &invocation, const ReportOptions &own) {
         bisection = *given;
         if (bisection->extension.isEmpty())
             bisection->extension = "ll";
-    } else if (own.test.extension || own.test.seconds) {
+    } else if (own.test.extension || (own.test.seconds && !own.checks)) {
         return invocation.fail({"--as and --test-timeout need --test", Failure::Kind::Usage});
     }
     if (const std::optional<Failure> failure = invocation.record())
@@ -83,12 +101,13 @@ int run(Invocation &invocation, const ReportOptions &own) {
             return invocation.fail(made.failure());
         test = *made;
     }
-    const Result<StepIndex> step = stepToReport(invocation, bisection);
+    const Result<StepIndex> step =
+        own.checks ? miscompiledStep(invocation, own, test) : stepToReport(invocation, bisection);
     if (!step)
         return invocation.fail(step.failure());
     Result<BugReport> report =
-        await(saveBugReport(invocation.document, *step, own.folder, showActivity, test));
-    showActivity({});
+        await(saveBugReport(invocation.document, *step, own.folder, showProgress, test));
+    showProgress({});
     if (!report)
         return invocation.fail(report.failure());
     if (!options.json)
@@ -102,8 +121,8 @@ int run(Invocation &invocation, const ReportOptions &own) {
     if (own.reduces) {
         std::stop_source stop;
         Result<BugReport> reduced =
-            await(reduce(*report, showActivity, stop.get_token()), [&] { stop.request_stop(); });
-        showActivity({});
+            await(reduce(*report, showProgress, stop.get_token()), [&] { stop.request_stop(); });
+        showProgress({});
         if (reduced)
             report = std::move(reduced);
         else
@@ -123,15 +142,18 @@ void declareReport(Command &command) {
         "report", run, "Save a bug report for the failed step, or for --step, with a checked reproducer",
         "  irscope-cli report a.c --load-pass-plugin ./mine.so -o bug --reduce\n"
         "  irscope-cli report a.c --step 40 -o bug\n"
+        "  irscope-cli report a.c --load-pass-plugin ./mine.so --check -o bug --reduce\n"
         "  irscope-cli report a.c --test 'lli-22 {}' -o bug --reduce");
     command.addPath("-o,--output", own.folder, "FOLDER", "Where to put it. Nothing that is there is replaced",
                     Command::Required);
+    command.addFlag("--check", own.checks, "For wrong code: report the step that `check` finds miscompiled");
+    addProgramOptions(command, own.program);
     command.addText("--test", own.test.command, "CMD",
                     "For wrong code: a command, as for bisect, that passes before the step and fails after "
                     "it. Without --step, the step is found by bisecting");
     command.addText("--as", own.test.extension, "EXT",
                     "The file that --test gets: ll, bc, s or o (default: ll)");
-    command.addText("--test-timeout", own.test.seconds, "SECONDS", "As for bisect");
+    command.addText("--test-timeout", own.test.seconds, "SECONDS", "As for bisect, or for check");
     command.addFlag("--reduce", own.reduces,
                     "Shrink the module with llvm-reduce; Ctrl+C keeps the smallest so far");
 }

@@ -226,10 +226,11 @@ private:
             co_return afterFailure_;
         progress_(QObject::tr("Running the test"));
         ModuleTest &test = *report_.test;
+        const QString original = work().filePath("before.ll");
         const bool hasDefaultLimit = !test.seconds;
         if (hasDefaultLimit)
             test.seconds = report_.limits.seconds;
-        const ScriptResult before = co_await runTest(test, work().filePath("before.ll"));
+        const ScriptResult before = co_await runTest(test, original, original);
         if (before.status != 0)
             co_return Failure{"the test does not pass before " + report_.title + " (" +
                               before.describeExit() + ')' +
@@ -237,7 +238,7 @@ private:
         test.secondsToPass = before.seconds;
         if (hasDefaultLimit)
             test.seconds = 30 + 10 * before.seconds;
-        const ScriptResult after = co_await runTest(test, work().filePath("after.ll"));
+        const ScriptResult after = co_await runTest(test, work().filePath("after.ll"), original);
         constexpr int cannotTell = 125;
         if (after.status == 0 || after.status == cannotTell)
             co_return Failure{
@@ -378,7 +379,8 @@ private:
     }
 
     Task<std::string> whyTestResultDiffers(const Reproducer &candidate) {
-        const ScriptResult end = co_await runTest(*report_.test, work().filePath(candidate.output));
+        const ScriptResult end = co_await runTest(*report_.test, work().filePath(candidate.output),
+                                                  work().filePath(candidate.input.name));
         if (end.status == report_.test->failingStatus)
             co_return std::string();
         co_return end.status == 0 ? "its result passes the test"

@@ -56,8 +56,11 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &o
     return ModuleTest{options.command, std::move(script), options.folder, options.seconds};
 }
 
-Task<ScriptResult> runTest(const ModuleTest &test, QString module) {
-    Script script{test.script, {QFileInfo(module).absoluteFilePath()}, test.folder, test.seconds.value_or(0)};
+Task<ScriptResult> runTest(const ModuleTest &test, QString module, QString original) {
+    Script script{test.script,
+                  {QFileInfo(module).absoluteFilePath(), QFileInfo(original).absoluteFilePath()},
+                  test.folder,
+                  test.seconds.value_or(0)};
     ScriptResult end = co_await runScript(std::move(script));
     if (end.timedOut)
         end.status = ModuleTest::statusOfHang;

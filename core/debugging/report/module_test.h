@@ -14,6 +14,8 @@ struct ModuleTest {
     std::string script;  ///< Converts a .ll or .bc file to the command's format, and runs the command.
     QString folder;      ///< The working folder; empty for the current folder.
     std::optional<double> seconds; ///< The timeout, as in `BisectOptions`.
+    /// True if the script compares the module with a second, earlier one, and so knows undefined behaviour.
+    bool comparesModules = false;
 
     double secondsToPass = 0; ///< The test's duration on the module before the step.
     int failingStatus = 0;    ///< The test's exit status on the module after the step.
@@ -22,7 +24,8 @@ struct ModuleTest {
 /// Builds the script. Fails if the command needs a format that one module cannot be compiled to.
 [[nodiscard]] Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &options);
 
-/// Runs the test on the file `module`. After a timeout, the status is `statusOfHang`.
-Task<ScriptResult> runTest(const ModuleTest &test, QString module);
+/// Runs the test on the file `module`, which was made of `original`. After a timeout, the status is
+/// `statusOfHang`.
+Task<ScriptResult> runTest(const ModuleTest &test, QString module, QString original);
 
 } // namespace irscope

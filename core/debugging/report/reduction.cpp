@@ -1,8 +1,10 @@
 #include "debugging/report/reduction.h"
 
+#include "base/checker_variables.h"
 #include "client/background.h"
 #include "debugging/report/report_files.h"
 #include "document/files.h"
+#include "io/installation.h"
 #include "io/paths.h"
 #include "io/shell.h"
 #include "io/temporary.h"
@@ -22,19 +24,64 @@ namespace {
 /// The short timeout for a hang during reduction. The final result is checked with the full timeout.
 constexpr double secondsOfHang = 2;
 
-/// Returns shell code that checks the module in $folder for wrong code. The test runs in the start folder.
-std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproducer) {
+/// What `detect-undefined` must not find when the test runs a smaller module: whatever it does not find in
+/// the first.
+enum class Forbidden : std::uint8_t { Nothing, UndefinedBehaviour, DoubtsToo };
+
+/// Returns shell code that runs the test on the module in $folder with `detect-undefined`, and leaves the
+/// file "findings".
+std::string detectionIn(const std::string &module) {
+    return shellJoin({llvmProgram("opt"), ownPluginFlag(), "-passes=detect-undefined", module, "-o",
+                      "checked.bc"}) +
+           " 2>log || exit\n" + shellJoin({"export", undefined::libraryVariable + ('=' + checkerPath())}) +
+           ' ' + undefined::reportVariable + "=\"$folder/findings\"\n: >findings\nrun checked.bc\n";
+}
+
+/// Returns a shell function that runs the test, in the start folder, on a file in $folder.
+std::string runFunction(const ModuleTest &test, const Reproducer &reproducer) {
     // A reduced module often loops for ever.
     const auto seconds = static_cast<int>(std::ceil(secondsOfHang + 5 * test.secondsToPass));
     return "run() { (cd \"$start\" && TMPDIR=$folder timeout -k 1 " + std::to_string(seconds) +
-           " /bin/sh \"$here/" + ModuleTest::fileName + "\" \"$folder/$1\") >log 2>&1 </dev/null; }\n{ " +
-           reproducer.text(FailureSignature()) + "; } >log 2>&1 || exit\nrun " +
-           reproducer.output.toStdString() + "\ntest $? -eq " + std::to_string(test.failingStatus) +
-           " && run " + reproducer.input.name.toStdString() + '\n';
+           " /bin/sh \"$here/" + ModuleTest::fileName + "\" \"$folder/$1\" \"$folder/" +
+           reproducer.input.name.toStdString() + "\") >log 2>&1 </dev/null; }\n";
+}
+
+/// Returns shell code that checks the module in $folder for wrong code.
+std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproducer, Forbidden forbidden) {
+    const std::string input = reproducer.input.name.toStdString();
+    std::string code = runFunction(test, reproducer) + "{ " + reproducer.text(FailureSignature()) +
+                       "; } >log 2>&1 || exit\n";
+    code += "run " + reproducer.output.toStdString() + "\ntest $? -eq " + std::to_string(test.failingStatus);
+    if (test.comparesModules)
+        return code + '\n';
+    code += " && run " + input + " || exit\n";
+    if (forbidden != Forbidden::Nothing)
+        code += detectionIn(input) + (forbidden == Forbidden::DoubtsToo ? "test ! -s findings\n"
+                                                                        : "! grep -qzx undefined findings\n");
+    return code;
+}
+
+Task<Forbidden> forbiddenIn(const BugReport &report, const QFileInfo &input, QString folder) {
+    if (!report.test || report.test->comparesModules || ownPluginFlag().empty())
+        co_return Forbidden::Nothing;
+    Script script{"start=$PWD here=$2 folder=$2; cd \"$2\" || exit\n" +
+                      runFunction(*report.test, *report.reproducer) +
+                      detectionIn(input.filePath().toStdString()),
+                  {input.filePath(), folder},
+                  report.test->folder,
+                  report.limits.seconds};
+    co_await runScript(std::move(script));
+    QFile findings(QDir(folder).filePath("findings"));
+    if (!findings.open(QIODevice::ReadOnly))
+        co_return Forbidden::Nothing;
+    const QByteArray found = findings.readAll();
+    co_return found.isEmpty()                 ? Forbidden::DoubtsToo
+    : found.split('\0').contains("undefined") ? Forbidden::Nothing
+                                              : Forbidden::UndefinedBehaviour;
 }
 
 /// Returns the script for llvm-reduce --test, which succeeds if the module in $1 has the report's failure.
-std::string interestingness(const BugReport &report) {
+std::string interestingness(const BugReport &report, Forbidden forbidden) {
     const Reproducer &reproducer = *report.reproducer;
     FailureSignature signature = report.signature;
     signature.seconds = std::min(signature.seconds, secondsOfHang);
@@ -53,7 +100,7 @@ std::string interestingness(const BugReport &report) {
     if (signature.kind != FailureSignature::Kind::Hang)
         script += "ulimit -t 120\n";
     if (report.test)
-        return script + checkOfWrongCode(*report.test, reproducer);
+        return script + checkOfWrongCode(*report.test, reproducer, forbidden);
     script += "{ " + reproducer.text(signature) + "; } >log 2>&1\n" +
               (signature.status ? "test $? -eq " + std::to_string(*signature.status) : "test $? -ne 0");
     if (signature.status == 0)
@@ -70,14 +117,14 @@ Reproducer withInput(Reproducer reproducer, const QString &name) {
     return reproducer;
 }
 
-std::optional<Failure> save(BugReport &report, const QString &path) {
+std::optional<Failure> save(BugReport &report, const QString &path, const std::string &script) {
     QFile module(path);
     if (!module.open(QIODevice::ReadOnly))
         return Failure{path.toStdString() + ": " + module.errorString().toStdString()};
     if (std::optional<Failure> failure =
             addToReport(report, {{report.reduced.name, module.readAll()},
                                  {"reproduce-reduced.sh", scriptFor(report.reduced.command)},
-                                 {"interesting.sh", QByteArray::fromStdString(interestingness(report))}}))
+                                 {"interesting.sh", QByteArray::fromStdString(script)}}))
         return failure;
     // The text is read again, since the user may have added to the report by now.
     const QString textPath = QDir(report.folder).filePath("report.md");
@@ -96,7 +143,8 @@ std::optional<Failure> save(BugReport &report, const QString &path) {
 
 std::string whyNotReducible(const BugReport &report) {
     if (!report.signature && !report.test)
-        return "the step does not fail. For wrong code, give irscope-cli report a command with --test";
+        return "the step does not fail. For wrong code, check its behaviour first, or give irscope-cli "
+               "report --check or --test";
     if (!report.reproduces)
         return "no command reproduces the failure";
     return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
@@ -108,19 +156,21 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
     const QTemporaryDir work(temporaryTemplate("reduce"));
     if (!work.isValid())
         co_return temporaryFolderFailure(work);
-    if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), interestingness(report)))
-        co_return std::move(*failure);
     if (report.test)
         if (std::optional<Failure> failure =
                 writeFile(work.filePath(ModuleTest::fileName), report.test->script))
             co_return std::move(*failure);
     const QFileInfo input(
         pathForQt(absolutePath(QDir(report.folder).filePath(report.reproducer->input.name))));
+    progress(QObject::tr("Starting llvm-reduce"));
+    const std::string test =
+        interestingness(report, co_await forbiddenIn(report, input, QDir(work.path()).absolutePath()));
+    if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), test))
+        co_return std::move(*failure);
     const Reproducer smaller = withInput(*report.reproducer, "reduced." + input.suffix());
     const QString result = QDir(work.path()).absoluteFilePath(smaller.input.name);
 
-    QString stage = QObject::tr("Starting llvm-reduce");
-    progress(stage);
+    QString stage;
     Script script{"export TMPDIR=\"$3\"; " + shellJoin({llvmProgram("llvm-reduce")}) +
                       R"( --test=/bin/sh --test-arg="$3/interesting.sh" -o "$2" "$1")",
                   {input.filePath(), result, QDir(work.path()).absolutePath()},
@@ -151,8 +201,8 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
     const ScriptResult again = co_await runReproducer(report, smaller, work.path(), false);
     bool failsAlike = report.signature.matches(again);
     if (report.test) {
-        const ScriptResult before = co_await runTest(*report.test, result);
-        const ScriptResult after = co_await runTest(*report.test, work.filePath(smaller.output));
+        const ScriptResult before = co_await runTest(*report.test, result, result);
+        const ScriptResult after = co_await runTest(*report.test, work.filePath(smaller.output), result);
         failsAlike = again.status == 0 && before.status == 0 && after.status == report.test->failingStatus;
     }
     if (!failsAlike)
@@ -160,7 +210,7 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
                           ", so it is not kept"};
     report.reduced = {smaller.input.name, smaller.text(report.signature), input.size(),
                       QFileInfo(result).size()};
-    if (auto failure = co_await inBackground([&] { return save(report, result); }))
+    if (auto failure = co_await inBackground([&] { return save(report, result, test); }))
         co_return std::move(*failure);
     co_return report;
 }

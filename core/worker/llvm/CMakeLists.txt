@@ -2,6 +2,6 @@ add_subdirectory(internals)
 add_subdirectory(record)
 
 irscope_library(PRECOMPILED llvm USES irscope_worker_common irscope_worker_llvm_internals irscope_worker_llvm_record
-  PRIVATE_USES irscope_passes irscope_syntax irscope_worker_compiler irscope_worker_spirv llvm_headers)
+  PRIVATE_USES irscope_passes irscope_syntax irscope_worker_checker irscope_worker_compiler irscope_worker_spirv llvm_headers)
 
 add_subdirectory(attach)

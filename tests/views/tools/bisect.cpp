@@ -22,27 +22,8 @@ RunOptions withFaults(const std::string &passes) {
     return options;
 }
 
-void choose(Driver &driver, Workbench::Menu which, QAction *action) {
-    QMenu &menu = driver.window->menu(which);
-    menu.popup({});
-    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
-    driver.settle();
-}
-
 void investigate(Driver &driver, const char *action) {
-    choose(driver, Workbench::Menu::Investigate, driver.find<QAction>(action));
-}
-
-void push(Driver &driver, const char *button) {
-    QVERIFY(driver.find<QPushButton>(button)->isEnabled());
-    QTest::mouseClick(driver.find<QPushButton>(button), Qt::LeftButton);
-}
-
-QString outcome(Driver &driver) {
-    for (const QLabel *label : driver.window->findChildren<QLabel *>("outcome"))
-        if (label->isVisible())
-            return label->text();
-    return "no dialog is open";
+    driver.chooseInMenu(Workbench::Menu::Investigate, action);
 }
 
 } // namespace
@@ -62,11 +43,11 @@ private slots:
         investigate(driver, "bisect");
         auto *command = driver.find<QLineEdit>("testCommand");
         driver.enter(command, "true");
-        QCOMPARE(outcome(driver), "The test still passes after the last step, so none breaks it.");
+        QCOMPARE(driver.outcome(), "The test still passes after the last step, so none breaks it.");
         QVERIFY(!driver.find<QPushButton>("goToGuilty")->isEnabled());
 
         driver.enter(command, "echo '<b>'; grep xor {}");
-        QCOMPARE(outcome(driver), "The test first fails after step 7 (miscompile on g).");
+        QCOMPARE(driver.outcome(), "The test first fails after step 7 (miscompile on g).");
         QCOMPARE(driver.currentPass(), "miscompile");
         QVERIFY(driver.textAfter().contains(" or i32"));
         auto *tries = driver.find<QTreeWidget>("tries");
@@ -78,15 +59,15 @@ private slots:
                  "<b>\n  %y = xor i32 %x, 5\n");
         QTest::mouseDClick(tries->viewport(), Qt::LeftButton, {}, first);
         QCOMPARE(driver.window->selection.step(), StepIndex::Input);
-        push(driver, "goToGuilty");
+        driver.push("goToGuilty");
         QCOMPARE(driver.currentPass(), "miscompile");
         QVERIFY(!tries->isVisible());
 
         investigate(driver, "bisect");
-        push(driver, "reportGuilty");
+        driver.push("reportGuilty");
         QCOMPARE(driver.find<QLabel>("reportTitle")->text(), "miscompile on g: changed");
         driver.enter(driver.find<QLineEdit>("reportFolder"), "relative");
-        QVERIFY2(outcome(driver).contains("gives the same change"), qPrintable(outcome(driver)));
+        QVERIFY2(driver.outcome().contains("gives the same change"), qPrintable(driver.outcome()));
         QVERIFY(readFile(scratch("relative/after.ll")).contains(" or i32"));
         QVERIFY(!driver.find<QPushButton>("shrink")->isEnabled());
     }
@@ -106,12 +87,12 @@ private slots:
         investigate(driver, "bisect");
         const QString id = writeScratch("child", "");
         QTest::keyClicks(driver.find<QLineEdit>("testCommand"), hangingCommand(id));
-        push(driver, "startBisecting");
+        driver.push("startBisecting");
         QTRY_VERIFY_WITH_TIMEOUT(readFile(id).endsWith('\n'), 60'000);
         QVERIFY(isAlive(id));
         QVERIFY(driver.find<QLabel>("progress")->text().startsWith("Try 1 of about "));
         if (how == "cancel")
-            push(driver, "cancelTask");
+            driver.push("cancelTask");
         else if (how == "escape")
             QTest::keyClick(driver.find<QPushButton>("cancelTask"), Qt::Key_Escape);
         else if (how == "new run")
@@ -120,7 +101,7 @@ private slots:
             driver.window.reset();
         QTRY_VERIFY(!isAlive(id));
         if (driver.window) {
-            QCOMPARE(outcome(driver), message);
+            QCOMPARE(driver.outcome(), message);
             QVERIFY(driver.find<QPushButton>("startBisecting")->isEnabled());
         }
     }
@@ -130,22 +111,22 @@ private slots:
         investigate(driver, "report");
         QCOMPARE(driver.find<QLabel>("reportTitle")->text(), "choke on g: failed");
         driver.enter(driver.find<QLineEdit>("reportFolder"), scratch("crash"));
-        QVERIFY2(outcome(driver).startsWith("Reproduced by the pass alone"), qPrintable(outcome(driver)));
+        QVERIFY2(driver.outcome().startsWith("Reproduced by the pass alone"), qPrintable(driver.outcome()));
         QVERIFY(driver.find<QPlainTextEdit>("output")->toPlainText().contains("Stack dump"));
-        push(driver, "copyReproducer");
+        driver.push("copyReproducer");
         QVERIFY(QApplication::clipboard()->text().contains("'-passes=function(choke)' before.ll"));
 
         // Cancel keeps what there is by then.
-        push(driver, "shrink");
+        driver.push("shrink");
         const QString whole = QLocale().toString(readFile(scratch("crash/before.ll")).size());
         const auto hasShrunk = [&] {
             const QString text = driver.find<QLabel>("progress")->text();
             return text.contains("bytes left") && !text.startsWith(whole);
         };
         QVERIFY(QTest::qWaitFor(hasShrunk, 120'000));
-        push(driver, "cancelTask");
+        driver.push("cancelTask");
         driver.settle();
-        QVERIFY2(outcome(driver).startsWith("Shrunk from"), qPrintable(outcome(driver)));
+        QVERIFY2(driver.outcome().startsWith("Shrunk from"), qPrintable(driver.outcome()));
         QVERIFY(readFile(scratch("crash/reduced.ll")).contains("udiv"));
         QVERIFY(run(scratch("crash/reproduce-reduced.sh"), {}).err.contains("Stack dump"));
     }
@@ -156,10 +137,10 @@ private slots:
         QVERIFY(!driver.find<QPushButton>("saveReport")->isEnabled());
         QTest::keyClick(driver.find<QSpinBox>("reportStep"), Qt::Key_Up);
         QCOMPARE(driver.find<QLabel>("reportTitle")->text(), "dce on f: unchanged");
-        push(driver, "saveReport");
-        push(driver, "cancelTask");
+        driver.push("saveReport");
+        driver.push("cancelTask");
         driver.settle();
-        QCOMPARE(outcome(driver), "Cancelled.");
+        QCOMPARE(driver.outcome(), "Cancelled.");
         QVERIFY(!QFileInfo::exists(driver.find<QLineEdit>("reportFolder")->text()));
     }
 
@@ -175,7 +156,7 @@ private slots:
         QVERIFY(driver.message().contains("left invalid IR"));
         for (QAction *action : driver.window->menu(Workbench::Menu::Pipeline).actions())
             if (action->iconText() == "Verify after each step")
-                choose(driver, Workbench::Menu::Pipeline, action);
+                driver.chooseInMenu(Workbench::Menu::Pipeline, action);
         QVERIFY2(driver.message().contains("step 3: "), qPrintable(driver.message()));
         for (QAbstractButton *button : driver.window->findChildren<QAbstractButton *>())
             if (button->text() == "Go to the step")

@@ -38,7 +38,7 @@ void retype(QPlainTextEdit *editor, const QString &old, const QString &text) {
 }
 
 void push(Driver &user, const char *button) {
-    QTest::mouseClick(user.find<QPushButton>(button), Qt::LeftButton);
+    user.push(button);
     user.settle();
 }
 

@@ -36,6 +36,7 @@ ChangeModel::ChangeModel(const Document &document, const Selection &selection, c
     connect(&steps, &ListedSteps::grew, this, &ChangeModel::update);
     connect(&steps, &ListedSteps::filterChanged, this, &ChangeModel::update);
     connect(&document, &Document::finished, this, &ChangeModel::update);
+    connect(&selection, &Selection::faultsChanged, this, &ChangeModel::update);
     connect(&appearance, &Appearance::changed, this, &ChangeModel::update);
 }
 
@@ -212,6 +213,8 @@ QString ChangeModel::effectOf(const Row &row) const {
         return QString::number(sizeAt(trace, function, row.step));
     if (step.failed)
         return tr("failed");
+    if (!selection_.faultOf(row.step).empty())
+        return tr("wrong");
     if (step.skipped())
         return tr("skipped");
     if (!changes(step, function)) {
@@ -241,6 +244,8 @@ QString ChangeModel::tooltipOf(const Row &row) const {
                      .arg(sizeAt(trace, steps_.function(), row.step));
         if (start.runReason == RunReason::LoopSetUp)
             lines << tr("Required: %1").arg(displayName(whyNotSkippable(start.runReason, trace[start.pass])));
+        if (const std::string fault = selection_.faultOf(row.step); !fault.empty())
+            lines << appearance_.nameOf(fault);
         if (row.step == steps_.divergence())
             lines << tr("Here it diverges from the baseline");
     } else if (row.kind == Kind::Step) {
@@ -257,10 +262,10 @@ QVariant ChangeModel::colourOf(const Row &row) const {
     if (row.kind != Kind::Step || row.step == StepIndex::Input)
         return row.kind == Kind::Step ? theme.text : theme.dimText;
     const Step &step = selection_.trace()[row.step];
-    return step.failed                        ? theme.removed
-           : step.skipped()                   ? theme.changed
-           : changes(step, steps_.function()) ? theme.text
-                                              : theme.dimText;
+    return step.failed || !selection_.faultOf(row.step).empty() ? theme.removed
+           : step.skipped()                                     ? theme.changed
+           : changes(step, steps_.function())                   ? theme.text
+                                                                : theme.dimText;
 }
 
 QVariant ChangeModel::data(const QModelIndex &index, int role) const {

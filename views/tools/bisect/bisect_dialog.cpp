@@ -6,7 +6,6 @@
 #include "views/shell/workbench.h"
 #include "views/widgets/widgets.h"
 
-#include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFormLayout>
@@ -34,7 +33,7 @@ StepIndex stepOf(const QTreeWidgetItem &row) {
 
 } // namespace
 
-BisectDialog::BisectDialog(Workbench &workbench, QAction *saveReport)
+BisectDialog::BisectDialog(Workbench &workbench, const std::function<void()> &saveReport)
     : TaskDialog(
           workbench, tr("Which pass breaks it?"),
           tr("Finds the first step after which a shell command fails. In the command, {} is the module "
@@ -70,7 +69,7 @@ BisectDialog::BisectDialog(Workbench &workbench, QAction *saveReport)
     connect(report_, &QPushButton::clicked, this, [this, saveReport] {
         workbench_.selection.reveal(firstBadStep_);
         accept();
-        saveReport->trigger();
+        saveReport();
     });
     connect(&workbench.document, &Document::opened, this, &BisectDialog::clearResults);
     connect(&workbench.document, &Document::runStarted, this, &BisectDialog::clearResults);

@@ -13,8 +13,8 @@ namespace irscope {
 
 class BisectDialog : public TaskDialog {
 public:
-    /// `saveReport` is the action that opens the bug report dialog.
-    BisectDialog(Workbench &workbench, QAction *saveReport);
+    /// `saveReport` opens the bug report dialog for the selected step.
+    BisectDialog(Workbench &workbench, const std::function<void()> &saveReport);
 
     void present();
 

@@ -76,17 +76,19 @@ void ReportDialog::makeForm() {
     save_->setDefault(true);
     form_->addRow(tr("Folder:"), hbox({{folder_, 1}, choose, save_}));
     connect(step_, &QSpinBox::valueChanged, this, &ReportDialog::showStep);
+    connect(step_, &QSpinBox::valueChanged, this, [this] { test_.reset(); });
     connect(choose, &QPushButton::clicked, this, &ReportDialog::browse);
     connect(save_, &QPushButton::clicked, this, &ReportDialog::save);
 }
 
-void ReportDialog::present() {
+void ReportDialog::present(std::optional<ModuleTest> test) {
     const Selection &selection = workbench_.selection;
     if (!isBusy()) {
         showStep();
         const bool hasStep = !selection.isWholeRun() && selection.step() != StepIndex::Input;
         step_->setValue(static_cast<int>(
             number(hasStep ? selection.step() : failedStep(workbench_.document).value_or(StepIndex::Input))));
+        test_ = std::move(test);
     }
     bringUp();
     (step_->value() == 0 ? static_cast<QWidget *>(step_) : folder_)->setFocus();
@@ -126,7 +128,7 @@ void ReportDialog::save() {
     task_ = saveBugReport(
         workbench_.document, StepIndex{static_cast<std::uint32_t>(step_->value())},
         folder.isEmpty() ? folder : QDir(inputFolderOf(workbench_.document)).absoluteFilePath(folder),
-        [this](const QString &text) { showProgress(text); });
+        [this](const QString &text) { showProgress(text); }, test_);
     enableButtons();
     task_.start([this](const Result<BugReport> &report) { showReport(report); });
 }
@@ -156,7 +158,7 @@ void ReportDialog::showReport(const Result<BugReport> &report) {
         showOutcome(tr("Shrunk from %L1 to %L2 bytes, with %3. It is saved as %4")
                         .arg(reduced.bytesBefore)
                         .arg(reduced.bytesAfter)
-                        .arg(QString::fromStdString(report->signature.describeMatch()), reduced.name));
+                        .arg(QString::fromStdString(report->sameness()), reduced.name));
         return;
     }
     text_->setPlainText(QString::fromStdString(markdownOf(*report).substr(0, maxShownBytes)));
@@ -185,6 +187,7 @@ void ReportDialog::cancel() {
 }
 
 void ReportDialog::runReplaced() {
+    test_.reset();
     // Shrinking needs only the report's own files.
     if (task_.isRunning() && !stopShrinking_.stop_possible()) {
         abandon();

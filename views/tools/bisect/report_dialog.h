@@ -15,7 +15,8 @@ public:
     explicit ReportDialog(Workbench &workbench);
 
     /// Opens the dialog for the selected step or, if the whole run is selected, for the step that failed.
-    void present();
+    /// `test` shows that the selected step is wrong.
+    void present(std::optional<ModuleTest> test = {});
 
 private:
     [[nodiscard]] bool isBusy() const override { return task_.isRunning() || reading_.isRunning(); }
@@ -39,6 +40,7 @@ private:
     QPushButton *shrink_;
     QPushButton *copy_;
     QPushButton *open_;
+    std::optional<ModuleTest> test_; ///< For the step that the dialog was opened with.
     std::optional<BugReport> report_;
     std::stop_source stopShrinking_{std::nostopstate};
     Task<Result<BugReport>> task_;

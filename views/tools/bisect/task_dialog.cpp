@@ -61,8 +61,9 @@ void TaskDialog::cancel() {
     showOutcome(tr("Cancelled"));
 }
 
-void TaskDialog::setResults(QWidget *results) {
-    static_cast<QBoxLayout *>(layout())->insertWidget(resultsIndex, results, 1);
+void TaskDialog::setResults(QWidget *results, ResultsPlace place) {
+    static_cast<QBoxLayout *>(layout())->insertWidget(resultsIndex + (place == ResultsPlace::BelowOutcome),
+                                                      results, 1);
 }
 
 QPushButton *TaskDialog::addButton(const char *name, const QString &title) {
@@ -106,7 +107,11 @@ void TaskDialog::showProgress(const QString &text, int done, int total) {
 void TaskDialog::showOutcome(QString sentence) {
     fields_->setEnabled(true);
     if (cancel_->hasFocus())
-        fields_->findChild<QLineEdit *>()->setFocus();
+        for (QWidget *field : fields_->findChildren<QWidget *>())
+            if (field->isVisible() && (field->inherits("QLineEdit") || field->inherits("QComboBox"))) {
+                field->setFocus();
+                break;
+            }
     cancel_->setEnabled(false);
     bar_->hide();
     activity_->clear();

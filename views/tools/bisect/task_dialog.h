@@ -1,4 +1,5 @@
-/// The base class of the bisect and bug report dialogs: a form, progress with Cancel, a result and buttons.
+/// The base class of the dialogs that check, bisect and report: a form, progress with Cancel, a result and
+/// buttons.
 #pragma once
 
 #include <QDialog>
@@ -27,8 +28,9 @@ protected:
     virtual void abandon() = 0;
     virtual void cancel();
 
-    /// Inserts a widget between the progress bar and the outcome.
-    void setResults(QWidget *results);
+    enum class ResultsPlace : std::uint8_t { AboveOutcome, BelowOutcome };
+
+    void setResults(QWidget *results, ResultsPlace place = ResultsPlace::AboveOutcome);
     QPushButton *addButton(const char *name, const QString &title);
     [[nodiscard]] QPlainTextEdit *makeOutput(const QString &placeholder);
     void bringUp();

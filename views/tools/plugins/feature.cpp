@@ -1,5 +1,6 @@
 /// The menu entries for pass plugins and for LLVM's own options.
 #include "views/shell/workbench.h"
+#include "views/tools/plugins/step_checker.h"
 #include "views/widgets/question.h"
 #include "views/widgets/widgets.h"
 
@@ -59,15 +60,21 @@ void addPlugins(Workbench &workbench) {
                                    [&workbench] { askForPlugin(workbench); });
     QMenu *unload = named("unloadPlugin", menu.addMenu(QObject::tr("&Unload a plugin")));
     unload->setEnabled(false);
+    QAction *check = named("checkPluginSteps", menu.addAction(QObject::tr("Chec&k the steps of plugins")));
+    check->setCheckable(true);
+    check->setToolTip(QObject::tr("After each run, call the functions that a plugin's pass has changed, and "
+                                  "mark the steps that are wrong"));
+    workbench.requireInput(check, Capability::Export);
+    new StepChecker(workbench, *check);
     QAction *options = menu.addAction(QObject::tr("LLVM op&tions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, &menu,
                                       [&workbench] { askForOptions(workbench); });
     QObject::connect(unload, &QMenu::aboutToShow, unload,
                      [&document, unload] { listPlugins(document, *unload); });
     for (QAction *action : {load, options})
         workbench.requireInput(action, Capability::Rerun);
-    QObject::connect(&document, &Document::settingsChanged, &menu, [&document, load, unload, options] {
+    QObject::connect(&document, &Document::settingsChanged, &menu, [&document, load, unload, check, options] {
         unload->setEnabled(!document.settings().plugins.empty());
-        for (QAction *action : {load, options})
+        for (QAction *action : {load, check, options})
             action->setVisible(document.input().language() == Language::Llvm);
     });
     QObject::connect(&document, &Document::pluginRebuilt, &menu, [&workbench](const QString &path) {

@@ -46,9 +46,9 @@ bool isInPlugin(const char *name) {
 
 void RecordingInstrumentation::registerCallbacks(llvm::PassInstrumentationCallbacks &callbacks) {
     callbacks.registerBeforeNonSkippedPassCallback(
-        [this](llvm::StringRef, const llvm::Any &unit) { beginPass(unit); });
-    callbacks.registerBeforeSkippedPassCallback([this](llvm::StringRef, const llvm::Any &unit) {
-        beginPass(unit);
+        [this](llvm::StringRef name, const llvm::Any &unit) { beginPass(name, unit); });
+    callbacks.registerBeforeSkippedPassCallback([this](llvm::StringRef name, const llvm::Any &unit) {
+        beginPass(name, unit);
         if (tracker_.current().tag)
             end(std::nullopt);
     });
@@ -71,24 +71,31 @@ void RecordingInstrumentation::endEdit() {
     end(Scope::Module); // It may have added globals.
 }
 
-void RecordingInstrumentation::beginPass(const llvm::Any &unit) {
+bool RecordingInstrumentation::isFromPlugin(llvm::StringRef className) {
+    const auto [known, isNew] = isInPlugin_.try_emplace(className.begin());
+    if (isNew)
+        known->second = isInPlugin(className.begin());
+    return known->second;
+}
+
+void RecordingInstrumentation::beginPass(llvm::StringRef className, const llvm::Any &unit) {
     const PassTracker::Execution &pass = tracker_.current();
     if (!pass.tag)
         return;
     diagnostics_.startStep(std::ranges::count(registeredPasses(), pass.tag->name, &PassInfo::name) > 0);
-    begin({.node = pass.tag->node, .runReason = pass.runReason, .bisectNumber = pass.bisectNumber},
+    begin({.node = pass.tag->node,
+           .runReason = pass.runReason,
+           .bisectNumber = pass.bisectNumber,
+           .isFromPlugin = isFromPlugin(className)},
           pass.tag->name, unitOf(unit));
 }
 
 void RecordingInstrumentation::endPass(llvm::StringRef className, const llvm::PreservedAnalyses &preserved,
                                        const llvm::Any &unit) {
     if (const PassTag *tag = tracker_.current().tag) {
-        const auto [inPlugin, isNew] = isInPlugin_.try_emplace(className.begin());
-        if (isNew)
-            inPlugin->second = isInPlugin(className.begin());
         const auto *loop = llvm::any_cast<const llvm::Loop *>(&unit);
-        end(inPlugin->second ? Scope::Module
-                             : scopeAfter(tag->name, level_, !preserved.areAllPreserved(), module_),
+        end(isFromPlugin(className) ? Scope::Module
+                                    : scopeAfter(tag->name, level_, !preserved.areAllPreserved(), module_),
             loop ? *loop : nullptr);
         if (stepEnded)
             stepEnded();

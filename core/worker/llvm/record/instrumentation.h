@@ -37,7 +37,8 @@ public:
     std::function<void()> stepEnded;
 
 private:
-    void beginPass(const llvm::Any &unit);
+    [[nodiscard]] bool isFromPlugin(llvm::StringRef className);
+    void beginPass(llvm::StringRef className, const llvm::Any &unit);
     void endPass(llvm::StringRef className, const llvm::PreservedAnalyses &preserved, const llvm::Any &unit);
     void begin(StepStart start, const std::string &pass, const Unit &unit);
     /// Records the step's changes and ends it. `Scope::Loop` needs `loop`.

@@ -1,0 +1,250 @@
+#include "debugging/check/program_check.h"
+
+#include "debugging/check/program.h"
+#include "io/paths.h"
+
+#include <QDir>
+
+#include <csignal>
+
+namespace irscope {
+namespace {
+
+using Build = Program::Build;
+
+constexpr double usualSeconds = 20;
+
+class ProgramCheck {
+public:
+    ProgramCheck(States &states, const CheckOptions &options)
+        : states_(states), options_(options), program_(states, options) {}
+
+    Task<Result<CheckResult>> run() {
+        states_.progress(QObject::tr("Running the input"));
+        states_.prepare(StepIndex::Input, program_.formatFor(Build::Plain));
+        states_.prepare(states_.irSteps.back(), program_.formatFor(Build::Plain));
+        const Result<QString> input = co_await program_.build(StepIndex::Input, Build::Plain);
+        if (!input)
+            co_return input.failure();
+        input_ = *input;
+        expected_ = co_await program_.run(input_, options_.seconds.value_or(usualSeconds));
+        if (constexpr int cannotExecute = 126;
+            expected_.end.status == cannotExecute && program_.isLinkedByCommand())
+            co_return Failure{
+                "the compiler's command does not make a program. Give one that links, or check a function"};
+        const bool repeats = !expected_.end.timedOut && co_await repeatsItself();
+        states_.progress(QObject::tr("Looking for undefined behaviour"));
+        const Review review = co_await reviewAt(StepIndex::Input);
+        if (repeats)
+            co_await findChange();
+
+        if (review.undefined)
+            co_return conclude(Verdict::Undefined, review.undefined, StepIndex::Input);
+        if (!repeats)
+            co_return unknown(expected_.end.timedOut ? "the input is " + expected_.end.describeExit()
+                                                     : variesByItself);
+        if (change_ && !co_await confirmChange())
+            co_return unknown(variesByItself);
+        if (change_ && !review.isCertain())
+            co_return co_await judgeDespiteDoubt();
+        if (review.isCertain() && co_await findHiddenFault())
+            co_return result_;
+        if (change_)
+            co_return conclude(Verdict::Miscompiled, {}, StepIndex::Input);
+        if (!result_.reason.empty())
+            co_return unknown(result_.reason);
+        result_.compared = 1;
+        co_return conclude(Verdict::Same, {}, StepIndex::Input);
+    }
+
+private:
+    static constexpr const char *variesByItself =
+        "the program does not behave the same each time that it runs";
+
+    /// What the checker says about a state.
+    struct Review {
+        [[nodiscard]] bool isCertain() const { return !undefined && !doubt && failure.empty(); }
+
+        Finding undefined;
+        Finding doubt;
+        std::string failure; ///< Why nothing can be said.
+        std::optional<Behaviour> otherBehaviour;
+    };
+
+    struct Change {
+        StepIndex step{};
+        QString executable;
+        Behaviour behaviour;
+    };
+
+    /// Returns a time limit that is `factor` times what the input takes, and some seconds.
+    [[nodiscard]] double limit(double seconds, double factor) const {
+        return options_.seconds == 0
+                   ? 0
+                   : seconds + factor * (expected_.end.timedOut ? 0 : expected_.end.seconds);
+    }
+
+    Task<bool> repeatsItself() { co_return co_await program_.run(input_, limit(10, 20)) == expected_; }
+
+    Task<Review> reviewAt(StepIndex step, bool isStrict = true) {
+        if (program_.isLinkedByCommand())
+            co_return Review{.failure = "a program that rustc or an LTO link makes cannot be checked for "
+                                        "undefined behaviour. Check a function"};
+        const Result<QString> executable = co_await program_.build(step, Build::Checked);
+        if (!executable)
+            co_return Review{.failure = executable.failure().message};
+        const Behaviour seen = co_await program_.run(*executable, limit(10, 300), isStrict);
+        QFile::remove(*executable);
+        Review review{seen.undefined, seen.doubt};
+        if (const int signal = expected_.end.status - statusOfSignals; signal == SIGSEGV ||
+                                                                       signal == SIGBUS || signal == SIGFPE ||
+                                                                       signal == SIGILL || signal == SIGXFSZ)
+            review.failure =
+                "the input ends with " + expected_.end.describeExit() + ", for a reason that was not found";
+        else if (seen != expected_)
+            review.failure = "with checks for undefined behaviour the program behaves in another way: " +
+                             describeDifference(expected_, seen).second;
+        if (seen != expected_ && !seen.end.timedOut)
+            review.otherBehaviour = seen;
+        co_return review;
+    }
+
+    Task<TestResult> tryAt(Build build, StepIndex step) {
+        const Result<QString> executable = co_await program_.build(step, build);
+        if (!executable) {
+            result_.reason = "the code after " + states_.describe(step) +
+                             " cannot be run: " + executable.failure().message;
+            co_return TestResult::CannotTell;
+        }
+        Behaviour seen = co_await program_.run(*executable, limit(2, 10));
+        if (seen == expected_) {
+            QFile::remove(*executable);
+            co_return TestResult::Passes;
+        }
+        change_ = {step, *executable, std::move(seen)};
+        co_return TestResult::Fails;
+    }
+
+    /// Sets `change_` to the first step after which the program does something else, if there is one.
+    Task<bool> findChange() {
+        const std::vector<StepIndex> &ir = states_.irSteps;
+        std::vector<StepIndex> machine = states_.machineSteps;
+        if (!machine.empty())
+            states_.prepare(machine.back(), program_.formatFor(Build::Generated));
+        states_.progress(QObject::tr("Running the result"));
+        if (ir.size() > 1 && co_await tryAt(Build::Plain, ir.back()) == TestResult::Fails) {
+            co_await states_.firstFailing(ir, std::bind_front(&ProgramCheck::tryAt, this, Build::Plain));
+        } else if (!machine.empty() &&
+                   co_await tryAt(Build::Generated, machine.back()) == TestResult::Fails) {
+            // An export at a step runs the required passes after it too, so those cannot be told apart.
+            if (co_await tryAt(Build::Generated, ir.back()) == TestResult::Fails) {
+                change_->step = machine.front();
+                states_.notes.emplace_back("The code generator does this even without its optional passes, "
+                                           "so any of its steps may be the one.");
+                co_return true;
+            }
+            machine.insert(machine.begin(), ir.back());
+            co_await states_.firstFailing(machine,
+                                          std::bind_front(&ProgramCheck::tryAt, this, Build::Generated));
+        }
+        co_return true;
+    }
+
+    Task<bool> confirmChange() {
+        const Behaviour again = co_await program_.run(change_->executable, limit(10, 50));
+        co_return again != expected_ &&co_await repeatsItself();
+    }
+
+    /// Returns the states that come before the change.
+    [[nodiscard]] std::span<const StepIndex> stepsBefore(StepIndex step) const {
+        return {states_.irSteps.begin(), std::ranges::lower_bound(states_.irSteps, step)};
+    }
+
+    /// The steps before the change may have removed what was doubtful about the input.
+    Task<CheckResult> judgeDespiteDoubt() {
+        const StepIndex before = stepsBefore(change_->step).back();
+        const Review review = co_await reviewAt(before);
+        if (review.isCertain())
+            co_return conclude(Verdict::Miscompiled, {}, before);
+        if (review.doubt)
+            co_return conclude(Verdict::Unknown, review.doubt, before);
+        co_return unknown(
+            review.undefined
+                ? "the code before the step may have undefined behaviour that was not found in the input"
+                : review.failure);
+    }
+
+    /// Returns true if a step has added undefined behaviour, such as a wrong nsw, which shows later or never.
+    Task<bool> findHiddenFault() {
+        const std::vector<StepIndex> suspects = change_ ? std::vector{stepsBefore(change_->step).back()}
+                                                : states_.isPair() ? states_.irSteps
+                                                                   : states_.pluginSteps;
+        for (const StepIndex suspect : suspects) {
+            states_.progress(
+                QObject::tr("Checking %1").arg(QString::fromStdString(states_.describe(suspect))));
+            if (suspect == StepIndex::Input || co_await tryChecked(suspect) != TestResult::Fails)
+                continue;
+            co_await states_.firstFailing(stepsBefore(next(suspect)),
+                                          std::bind_front(&ProgramCheck::tryChecked, this));
+            conclude(Verdict::Miscompiled, added_, change_->step);
+            if (added_) {
+                result_.before = "it has no undefined behaviour";
+                result_.after = "it has undefined behaviour";
+            }
+            co_return true;
+        }
+        co_return false;
+    }
+
+    Task<TestResult> tryChecked(StepIndex step) {
+        const Review review = co_await reviewAt(step, false);
+        if (!review.undefined && !review.otherBehaviour)
+            co_return review.failure.empty() ? TestResult::Passes : TestResult::CannotTell;
+        added_ = review.undefined;
+        change_ = {step, {}, review.otherBehaviour.value_or(expected_)};
+        co_return TestResult::Fails;
+    }
+
+    CheckResult conclude(Verdict verdict, Finding finding, StepIndex place) {
+        result_.verdict = verdict;
+        result_.reason.clear();
+        result_.cause = states_.place(std::move(finding), place);
+        for (const std::string &argument : options_.arguments)
+            result_.arguments.push_back({"", argument});
+        if (change_) {
+            result_.step = change_->step;
+            std::tie(result_.before, result_.after) = describeDifference(expected_, change_->behaviour);
+        }
+        return result_;
+    }
+
+    CheckResult unknown(std::string reason) {
+        if (reason == variesByItself)
+            change_.reset();
+        conclude(Verdict::Unknown, {}, StepIndex::Input);
+        result_.reason = std::move(reason);
+        return result_;
+    }
+
+    States &states_;
+    const CheckOptions &options_;
+    Program program_;
+    QString input_; ///< The executable.
+    Behaviour expected_;
+    std::optional<Change> change_; ///< The earliest that is known.
+    Finding added_;                ///< The undefined behaviour after that step, if that is the change.
+    CheckResult result_;
+};
+
+} // namespace
+
+Task<Result<CheckResult>> checkProgram(States &states, const CheckOptions &options) {
+    if (const QFileInfo input(QDir(absolutePath(options.folder)).absoluteFilePath(options.standardInput));
+        !options.standardInput.isEmpty() && !(input.isFile() && input.isReadable()))
+        co_return Failure{options.standardInput.toStdString() +
+                          ": standard input must be a file that can be read, since each run reads it again"};
+    ProgramCheck check(states, options);
+    co_return co_await check.run();
+}
+
+} // namespace irscope

@@ -1,0 +1,167 @@
+#include "worker/llvm/check/outcome.h"
+
+#include "worker/checker/checker.h"
+#include "worker/llvm/check/inputs.h"
+
+#include <cstring>
+
+namespace irscope::check {
+namespace {
+
+using namespace undefined;
+
+std::string valuesOf(const Datum &datum) {
+    std::string bytes;
+    for (const ByteShadow &byte : datum.bytes)
+        bytes += static_cast<char>(byte.value);
+    return bytes;
+}
+
+/// Returns the start and the size of the part of some memory that is shown for a byte. Its type is not known.
+std::pair<std::size_t, std::size_t> partAround(const Datum &before, const Datum &after, std::size_t at) {
+    std::size_t size = 4;
+    const std::size_t end = std::min(before.bytes.size(), after.bytes.size());
+    if (at / size * size + size > end)
+        size = 1;
+    return {at / size * size, size};
+}
+
+class Comparison {
+public:
+    explicit Comparison(bool countsPoison) : countsPoison_(countsPoison) {}
+
+    void add(Difference difference) {
+        const auto rankOf = [](const Difference &one) {
+            return one.excuse == 0 ? (one.poison == 0 ? 3 : 2)
+                                   : severityOf(one.excuse) > Severity::Unspecified;
+        };
+        if (!gravest || rankOf(difference) > rankOf(*gravest))
+            gravest = std::move(difference);
+    }
+
+    /// `nameAt` gives the name of the part that starts at a byte.
+    void compare(const Datum &before, const Datum &after,
+                 llvm::function_ref<std::string(std::size_t)> nameAt) {
+        const bool isPointer = !before.target.empty() || !after.target.empty();
+        const bool isWhollyUndef = before.width > 0 && std::ranges::all_of(before.bytes, &ByteShadow::origin);
+        for (std::size_t i = 0; i < std::min(before.bytes.size(), after.bytes.size()); ++i) {
+            const ByteShadow &old = before.bytes[i];
+            const ByteShadow &now = after.bytes[i];
+            const unsigned changed =
+                isPointer ? (before.target == after.target ? 0 : 0xFF) : old.value ^ now.value;
+            const bool isExcused = (changed & ~old.bits) == 0;
+            const bool isPoisoned =
+                changed == 0 && countsPoison_ && old.origin == 0 && provesFault(now.origin);
+            // Padding is undef, and the bits of a NaN are free.
+            if (!isPoisoned &&
+                (changed == 0 ||
+                 (isExcused && (causeOf(old.origin) == Cause::NanBits ||
+                                (severityOf(old.origin) == Severity::Undef && !isWhollyUndef)))))
+                continue;
+            const auto [first, size] = before.width > 0 || isPointer
+                                           ? std::pair<std::size_t, std::size_t>(0, before.bytes.size())
+                                           : partAround(before, after, i);
+            const auto textOf = [&](const Datum &datum) {
+                return nameAt(first) + " is " +
+                       (!datum.target.empty()
+                            ? datum.target
+                            : textOfNumber(valuesOf(datum).substr(first, size),
+                                           before.width > 0 ? before.width : size * 8, before.isFloat));
+            };
+            add({textOf(before), isPoisoned ? nameAt(first) + " is poison" : textOf(after),
+                 isExcused ? old.origin : 0, isPoisoned ? now.origin : 0});
+        }
+    }
+
+    void compare(const Data &before, const Data &after, const std::string &suffix) {
+        for (const auto &[name, old] : before)
+            if (const auto now = after.find(name); now != after.end())
+                compare(old, now->second, [&](std::size_t at) {
+                    return (old.width > 0
+                                ? name.first
+                                : '[' + textOfAddress(name.first, name.second + std::int64_t(at)) + ']') +
+                           suffix;
+                });
+    }
+
+    std::optional<Difference> gravest;
+
+private:
+    bool countsPoison_;
+};
+
+std::string describeEnd(const Outcome &outcome) {
+    if (outcome.end == Outcome::End::Returned) {
+        const auto result = outcome.results.find({"the result", ownValue});
+        return result == outcome.results.end() ? "it returns" : "the result is " + textOf(result->second);
+    }
+    return outcome.end == Outcome::End::Exited
+               ? "it calls " + outcome.calls.back().callee + ", which does not return"
+           : outcome.end == Outcome::End::Signal
+               ? std::string("it ends with SIG") + sigabbrev_np(outcome.signal)
+           : outcome.end == Outcome::End::GaveUp ? "it does not end"
+                                                 : "it has undefined behaviour";
+}
+
+/// Returns false if the lists of calls differ.
+bool compareCalls(const Outcome &before, const Outcome &after, const llvm::StringSet<> &inlinable,
+                  Comparison &comparison) {
+    for (std::size_t i = 0; i < std::max(before.calls.size(), after.calls.size()); ++i) {
+        const RecordedCall *old = i < before.calls.size() ? &before.calls[i] : nullptr;
+        const RecordedCall *now = i < after.calls.size() ? &after.calls[i] : nullptr;
+        const std::string call = "call " + std::to_string(i + 1);
+        if (old && now && old->callee == now->callee) {
+            comparison.compare(old->arguments, now->arguments, " in " + call + " (" + old->callee + ')');
+            continue;
+        }
+        const auto isExcused = [&](const RecordedCall *one) {
+            return one && (one->isRemovable || inlinable.contains(one->callee));
+        };
+        const auto textOf = [&](const RecordedCall *one) {
+            return one ? call + " is of " + one->callee : "there is no " + call;
+        };
+        comparison.add(
+            {textOf(old), textOf(now), isExcused(old) || isExcused(now) ? originOf(Cause::Builtin, 0) : 0});
+        return false;
+    }
+    return true;
+}
+
+} // namespace
+
+std::string textOf(const Datum &value) {
+    return value.target.empty() ? textOfNumber(valuesOf(value), value.width, value.isFloat) : value.target;
+}
+
+std::optional<Difference> differenceOf(const Outcome &before, const Outcome &after,
+                                       const llvm::StringSet<> &inlinable) {
+    if (before.end == Outcome::End::Undefined && after.end != Outcome::End::Returned &&
+        after.end != Outcome::End::Exited)
+        return std::nullopt;
+    Comparison comparison(before.finding == 0);
+    const bool bothEnd = before.end <= Outcome::End::Exited && after.end <= Outcome::End::Exited;
+    // Once the calls differ, so do the values that they return.
+    if (bothEnd && !compareCalls(before, after, inlinable, comparison))
+        return comparison.gravest;
+    if (before.end != after.end)
+        comparison.add({describeEnd(before), describeEnd(after), 0, after.finding});
+    if (before.end != Outcome::End::Returned || after.end != Outcome::End::Returned)
+        return comparison.gravest;
+
+    comparison.compare(before.results, after.results, "");
+    for (const Outcome *outcome : {&before, &after})
+        for (const auto &[place, word] : outcome->words) {
+            const auto valueIn = [&](const Outcome &one) -> const Datum & {
+                const auto written = one.words.find(place);
+                return written == one.words.end() ? word.initial : written->second.now;
+            };
+            comparison.compare(valueIn(before), valueIn(after), [&](std::size_t at) {
+                return '[' + textOfAddress(place.first, place.second + std::int64_t(at)) + ']';
+            });
+        }
+    if (before.finding == 0 && after.finding != 0)
+        comparison.add({describeEnd(before), "it has undefined behaviour", 0, after.finding});
+    return comparison.gravest;
+}
+
+} // namespace irscope::check

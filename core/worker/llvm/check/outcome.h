@@ -1,0 +1,67 @@
+/// What a caller can see of one call, and how two such outcomes differ.
+#pragma once
+
+#include "worker/checker/objects.h"
+
+#include <llvm/ADT/StringSet.h>
+
+#include <optional>
+#include <string>
+
+namespace irscope::check {
+
+/// A value, or some bytes of memory.
+struct Datum {
+    std::vector<undefined::ByteShadow> bytes;
+    std::uint32_t width = 0; ///< A number's bits; 0 for memory.
+    bool isFloat = false;
+    /// For a pointer, what it points to, in words that do not depend on addresses. The bytes then do not
+    /// count.
+    std::string target;
+};
+
+/// Returns the value as a number, or a pointer's target.
+[[nodiscard]] std::string textOf(const Datum &value);
+
+/// A name such as "the result", and an offset from where that points, or else `ownValue`.
+using DatumName = std::pair<std::string, std::int64_t>;
+constexpr std::int64_t ownValue = INT64_MIN;
+using Data = std::map<DatumName, Datum>;
+
+/// Eight bytes of a buffer or a global that the call has written.
+struct Word {
+    Datum initial;
+    Datum now;
+};
+
+struct RecordedCall {
+    std::string callee;
+    bool isRemovable = false;
+    Data arguments; ///< With what they point to.
+};
+
+struct Outcome {
+    enum class End : std::uint8_t { Returned, Exited, Undefined, GaveUp, Signal };
+
+    End end = End::Returned;
+    int signal = 0;
+    undefined::Origin finding = 0;
+    undefined::Origin doubt = 0; ///< For GaveUp, the reason.
+    std::int64_t fuelUsed = 0;
+    Data results; ///< With the other memory that can be reached afterwards.
+    std::map<DatumName, Word> words;
+    std::vector<RecordedCall> calls;
+};
+
+struct Difference {
+    std::string before; ///< Such as "the result is 1".
+    std::string after;
+    undefined::Origin excuse = 0; ///< Why the earlier version's value is not well defined, if it is not.
+    undefined::Origin poison = 0; ///< What makes the later version's value poison, if that is the difference.
+};
+
+/// Returns the gravest difference. A call of one of `inlinable` is never certain to be one.
+[[nodiscard]] std::optional<Difference> differenceOf(const Outcome &before, const Outcome &after,
+                                                     const llvm::StringSet<> &inlinable);
+
+} // namespace irscope::check

@@ -1,0 +1,47 @@
+/// Runs one call of a loaded function on an input, in memory of its own, and observes the outcome.
+#pragma once
+
+#include "model/check.h"
+#include "worker/llvm/check/harness.h"
+#include "worker/llvm/check/outcome.h"
+
+namespace irscope::check {
+
+/// One version of the code, with the values that its globals start from.
+struct LoadedVersion {
+    explicit LoadedVersion(Harness loaded);
+
+    Harness harness;
+    std::vector<std::vector<std::uint8_t>> initialGlobals; ///< Empty for a constant.
+};
+
+struct CallSetUp {
+    const LoadedVersion &version;
+    const Entry &entry;
+    const Entry &generator; ///< The entry whose constants and parameter names the input uses.
+    /// Whether each global that both versions have is compared afterwards, and whether callers can set it.
+    const std::map<std::string, bool, std::less<>> &sharedGlobals;
+    bool isStrict = true;
+    /// True for the first version. The input then lists exactly the values that this call has read.
+    bool extendsInput = true;
+    std::int64_t fuel = 0;
+};
+
+/// Only one may exist at a time. It handles the signals of a crash for as long as it does.
+class Sandbox {
+public:
+    Sandbox();
+    Sandbox(const Sandbox &) = delete;
+    ~Sandbox();
+
+    [[nodiscard]] static Host host();
+    [[nodiscard]] Outcome call(const CallSetUp &setUp, CallInput &input);
+
+private:
+    class Call;
+    struct Memory;
+
+    std::unique_ptr<Memory> memory_;
+};
+
+} // namespace irscope::check

@@ -1,0 +1,53 @@
+#include "views/tools/plugins/step_checker.h"
+
+#include "debugging/check/check_facts.h"
+
+#include <QAction>
+#include <QPointer>
+
+namespace irscope {
+
+StepChecker::StepChecker(Workbench &workbench, QAction &toggle)
+    : QObject(&workbench.owner()), workbench_(workbench), toggle_(toggle) {
+    const Document &document = workbench.document;
+    connect(&toggle, &QAction::toggled, this, &StepChecker::start);
+    connect(&document, &Document::opened, this, [this] { toggle_.setChecked(false); });
+    connect(&document, &Document::runStarted, this, [this] { task_ = {}; });
+    connect(&document, &Document::finished, this, &StepChecker::start);
+    workbench.waitFor([self = QPointer(this)] { return self && self->task_.isRunning(); });
+}
+
+void StepChecker::start() {
+    const Document &document = workbench_.document;
+    task_ = {};
+    workbench_.selection.clearFaults();
+    if (!toggle_.isChecked() || !document.run() || document.isBusy() || !document.run()->trace()->hasInput())
+        return;
+    wrong_ = undecided_ = 0;
+    workbench_.showStatus(tr("Checking the steps of the plugins"));
+    task_ = checkPluginSteps(
+        document, [this, trace = document.run()->trace()](StepIndex step, const CheckResult &result) {
+            undecided_ += result.verdict == Verdict::Unknown;
+            if (result.verdict != Verdict::Miscompiled)
+                return workbench_.showStatus(tr("Checked step %1").arg(number(step)));
+            std::string text = summaryOf(result, *trace);
+            for (const NamedValue &argument : result.arguments)
+                text += (&argument == result.arguments.data() ? " With " : ", ") + argument.name + " = " +
+                        argument.value;
+            text += (result.arguments.empty() ? " Before, " : ": before, ") + result.before + "; after, " +
+                    result.after + '.';
+            workbench_.selection.markFault(trace, step, text);
+            if (wrong_++ == 0)
+                workbench_.showWarning(workbench_.appearance.nameOf(text));
+        });
+    task_.start([this](const Result<std::size_t> &count) {
+        if (!count)
+            return workbench_.showWarning(QString::fromStdString(count.failure().message));
+        workbench_.showStatus(tr("Steps of plugins that change the code: %1. Wrong: %2. Undecided: %3.")
+                                  .arg(*count)
+                                  .arg(wrong_)
+                                  .arg(undecided_));
+    });
+}
+
+} // namespace irscope
