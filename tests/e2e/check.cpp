@@ -108,11 +108,12 @@ private slots:
         for (const char *level : {"-O2", "-O3"}) {
             const QJsonObject result = check({caseFile("allowed.c"), QString("--cflag=") + level});
             COMPARE_VERDICT(result, "same");
-            QCOMPARE(result["functions"].toArray().size(), 19);
+            QCOMPARE(result["functions"].toArray().size(), 20);
             QVERIFY(result["summary"].toString().contains("not a proof"));
         }
         COMPARE_VERDICT(check(withRewrite("none")), "same");
         COMPARE_VERDICT(check({caseFile("library.cpp")}), "same");
+        COMPARE_VERDICT(check({caseFile("virtual.cpp")}), "same");
     }
 
     void whatMayChangeIsUnknown_data() {

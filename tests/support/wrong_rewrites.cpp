@@ -43,9 +43,11 @@ bool rewrite(StringRef name, Instruction &instruction) {
         instruction.moveBefore(instruction.getPrevNode()->getIterator());
         return true;
     }
-    if (name == "off_by_one" &&
-        match(&instruction, m_SpecificICmp(ICmpInst::ICMP_SLT, m_Value(x), m_Value(y))))
-        return replace(instruction, code.CreateICmpSLE(x, y));
+    if (name == "off_by_one" && isa<ICmpInst>(instruction) &&
+        cast<ICmpInst>(instruction).isStrictPredicate()) {
+        cast<ICmpInst>(instruction).setPredicate(cast<ICmpInst>(instruction).getNonStrictPredicate());
+        return true;
+    }
     if (name == "swapped_operands" && match(&instruction, m_Sub(m_Value(x), m_Value(y))))
         return replace(instruction, code.CreateSub(y, x));
     if (name == "lost_sign" && match(&instruction, m_SExt(m_Value(x))))

@@ -2,7 +2,6 @@
 
 #include "debugging/bisect/step_facts.h"
 #include "debugging/check/states.h"
-#include "io/shell.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -101,8 +100,12 @@ std::string summaryOf(const CheckResult &result, const Trace &trace) {
     if (differs)
         return capitalised(step) + " changes the behaviour of " + subject +
                ", which may be allowed: " + cause + '.';
+    const auto same = std::ranges::count(result.functions, Verdict::Same, &CheckResult::Function::verdict);
     return capitalised(result.functions.empty() ? subject : "the function " + subject) +
-           " could not be checked: " + cause + '.';
+           " could not be checked: " + cause + '.' +
+           (same == 0 ? ""
+                      : " Of the " + counted(result.functions.size(), "function") + ", " +
+                            std::to_string(same) + " stayed the same.");
 }
 
 Facts factsOf(const CheckResult &result) {
@@ -124,12 +127,18 @@ Facts factsOf(const CheckResult &result) {
     if (!result.before.empty())
         facts.insert(facts.end(),
                      {{"Before", {{{result.before, true}}}}, {"After", {{{result.after, true}}}}});
-    if (result.functions.size() > 1) {
-        Fact &functions = facts.emplace_back("Functions");
+    for (const auto &[verdict, label] : {std::pair(Verdict::Miscompiled, "Miscompiled"),
+                                         {Verdict::Undefined, "Changed where they are undefined"},
+                                         {Verdict::Unknown, "Undecided"},
+                                         {Verdict::Same, "The same"}}) {
+        Fact functions{label};
         for (const CheckResult::Function &function : result.functions)
-            functions.lines.push_back({{function.name, true},
-                                       {": " + std::string(verdictNames.at(number(function.verdict))) +
-                                        ", the same on " + counted(function.compared, "input")}});
+            if (function.verdict == verdict)
+                functions.lines.push_back(
+                    {{function.name, true},
+                     {function.compared == 0 ? "" : " agreed on " + counted(function.compared, "input")}});
+        if (result.functions.size() > 1 && !functions.lines.empty())
+            facts.push_back(std::move(functions));
     }
     if (!result.notes.empty()) {
         Fact &notes = facts.emplace_back("Limits of this check");

@@ -91,7 +91,7 @@ enum class Cause : std::uint8_t {
         "makes an object that is too large to check",
         "gives a library memory that holds poison",
         "runs in a second thread, and data races are not checked",
-        "uses a global that a constructor may have set",
+        "uses a global that a constructor or another module gives its value",
         "takes too long",
         "cannot be checked",
         "reads uninitialised memory",

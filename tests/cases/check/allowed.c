@@ -31,5 +31,6 @@ const char *names(int i) { switch (i) { case 0: return "zero"; case 1: return "o
 int compares(const char *s) { return strcmp(s, "ab") == 0 || strlen(s) == 0; }
 double square_root(double x) { return sqrt(x * x); }
 unsigned __int128 wide(unsigned __int128 x, long double y) { return x * 3 / 7 + (y > 1); }
+int calls_back(int (*f)(int), int x) { return f(x) == f(x); }
 typedef unsigned Vector __attribute__((vector_size(16)));
 Vector vector(Vector a, Vector b) { return __builtin_shufflevector(a, b, 0, 5, 2, 7) * 4; }

@@ -13,22 +13,28 @@ namespace {
 
 using namespace check;
 using namespace undefined;
-using SharedGlobals = std::map<std::string, bool, std::less<>>;
 
 /// A unit of fuel takes some ten nanoseconds. Counting it, and not time, keeps verdicts repeatable.
 constexpr std::int64_t fuelPerCall = 200'000;
 constexpr std::int64_t fuelPerFunction = 20'000'000;
 
 SharedGlobals sharedGlobalsOf(const llvm::Module &before, const llvm::Module &after, bool includesLocal) {
+    const llvm::GlobalVariable *constructors = before.getNamedGlobal("llvm.global_ctors");
+    const bool hasConstructors = constructors && constructors->hasInitializer() &&
+                                 constructors->getInitializer()->getNumOperands() > 0;
     SharedGlobals shared;
-    for (const llvm::GlobalVariable &old : before.globals())
-        if (const llvm::GlobalVariable *now = after.getNamedGlobal(old.getName()); old.hasName()) {
-            const bool isVisible =
-                !old.hasLocalLinkage() &&
-                (now ? !now->hasLocalLinkage() : old.isDiscardableIfUnused() || old.isDeclaration());
-            if (isVisible || (includesLocal && now))
-                shared.emplace(old.getName(), isVisible);
-        }
+    for (const llvm::GlobalVariable &old : before.globals()) {
+        const llvm::GlobalVariable *now = after.getNamedGlobal(old.getName());
+        const bool isVisible =
+            !old.hasLocalLinkage() &&
+            (now ? !now->hasLocalLinkage() : old.isDiscardableIfUnused() || old.isDeclaration());
+        const bool isMutable = !old.isDeclaration() && !old.isConstant();
+        shared[old.getName().str()] = {.isNamed = old.hasName() &&
+                                                  (isVisible || (includesLocal && now && isMutable)),
+                                       .isInput = isVisible,
+                                       .isInDoubt = (hasConstructors && isMutable) ||
+                                                    (now && now->isDeclaration() && !old.isDeclaration())};
+    }
     return shared;
 }
 
@@ -42,9 +48,9 @@ std::string textOf(const GeneratedValue &value) {
         return textOfNumber(value.bytes, value.width, value.type == GeneratedValue::Type::Float);
     if (value.buffer.empty())
         return "null";
-    const bool isAlias = value.place == GeneratedValue::Place::Argument &&
-                         !value.buffer.starts_with(value.owner + '.') && value.buffer != value.owner;
-    return isAlias ? textOfAddress(value.buffer, offsetOf(value)) : "a buffer";
+    return value.buffer == ownBuffer(value) && offsetOf(value) == 0
+               ? "a buffer"
+               : textOfAddress(value.buffer, offsetOf(value));
 }
 
 void describeInput(FunctionCheck &check, const Signature &signature) {
@@ -151,7 +157,8 @@ private:
                                           input);
         fuelUsed_ += std::min(now.fuelUsed, fuelPerCall);
         const Cause gaveUp = now.end == Outcome::End::GaveUp ? causeOf(now.doubt) : Cause::None;
-        if (gaveUp == Cause::Unchecked || gaveUp == Cause::LargeObject)
+        if (gaveUp == Cause::Unchecked || gaveUp == Cause::LargeObject ||
+            (gaveUp == Cause::InvalidInput && old.finding != 0))
             return skip(now.doubt, after_);
 
         const std::optional<Difference> difference = differenceOf(old, now, inlinable_);
@@ -217,7 +224,7 @@ Result<FunctionChecks> compareFunctions(const CompareRequest &request) {
         const auto earlier = before.harness.entries.find(name);
         const auto later = after.harness.entries.find(name);
         const char *why = earlier == before.harness.entries.end() || later == after.harness.entries.end()
-                              ? "has no name, variable arguments, or a type that cannot be generated"
+                              ? "takes arguments that cannot be generated, or has no name"
                           : !haveSameLanes(earlier->second.signature, later->second.signature)
                               ? "has another type afterwards"
                               : nullptr;

@@ -19,6 +19,7 @@ namespace {
 using undefined::LaneKind;
 
 constexpr const char *stubHost = "irscope.call";
+constexpr const char *calleeHost = "irscope.is_generated";
 constexpr const char *functionTable = "irscope.functions";
 constexpr const char *infoName = "irscope.info";
 constexpr std::uint64_t blockAlignment = 64;
@@ -193,6 +194,29 @@ Function *addStub(Function &callee, FunctionType *type, const CallBase *call, st
     return function;
 }
 
+/// Makes each indirect call go to a stub if its callee is a generated pointer.
+void addCallbackStubs(Module &module, Harness &harness) {
+    SmallVector<CallBase *> calls;
+    for (Function &function : module)
+        for (llvm::Instruction &instruction : instructions(function))
+            if (auto *call = dyn_cast<CallBase>(&instruction);
+                call && call->isIndirectCall() && canPass(call->getFunctionType(), module.getDataLayout()))
+                calls.push_back(call);
+    IRBuilder<> code(module.getContext());
+    FunctionCallee isGenerated = module.getOrInsertFunction(calleeHost, code.getInt1Ty(), code.getPtrTy());
+    cast<Function>(isGenerated.getCallee())->addFnAttr(undefined::hostAttribute);
+    Function *callback = Function::Create(FunctionType::get(code.getVoidTy(), false),
+                                          GlobalValue::ExternalLinkage, "a callback", module);
+    for (CallBase *call : calls) {
+        code.SetInsertPoint(call);
+        Value *callee = call->getCalledOperand();
+        call->setCalledOperand(
+            code.CreateSelect(code.CreateCall(isGenerated, callee),
+                              addStub(*callback, call->getFunctionType(), call, harness.stubs), callee));
+    }
+    callback->eraseFromParent();
+}
+
 void addStubs(Module &module, Harness &harness) {
     for (Function *callee : to_vector(make_pointer_range(module))) {
         if (!callee->isDeclaration() || isMade(*callee))
@@ -217,9 +241,6 @@ void addStubs(Module &module, Harness &harness) {
 
 /// Removes what the entries do not need, and what the JIT cannot link.
 void prune(Module &module, Harness &harness) {
-    const GlobalVariable *constructors = module.getNamedGlobal("llvm.global_ctors");
-    harness.hasConstructors = constructors && constructors->hasInitializer() &&
-                              constructors->getInitializer()->getNumOperands() > 0;
     module.setModuleInlineAsm("");
     for (GlobalVariable &global : make_early_inc_range(module.globals()))
         if (global.hasAppendingLinkage())
@@ -284,6 +305,7 @@ Error link(const Module &module, const std::string &object, const Host &host, or
         symbols[jit.mangleAndIntern(name)] = {orc::ExecutorAddr::fromPtr(function), JITSymbolFlags::Exported};
     };
     bind(stubHost, host.callStub);
+    bind(calleeHost, host.isGenerated);
     for (const Function &function : module)
         if (const auto library =
                 function.isDeclaration() ? undefined::libraryFunctionOf(function) : std::nullopt) {
@@ -317,6 +339,7 @@ Result<Harness> loadHarness(Module &module, std::span<const std::string> functio
             harness.entries.emplace(name, addEntry(*function));
     prune(module, harness);
     addStubs(module, harness);
+    addCallbackStubs(module, harness);
     addFunctionTable(module);
     GlobalVariable *info = instrumentation.run();
     info->setName(infoName);

@@ -74,6 +74,8 @@ struct Stub {
 /// What the loaded code calls.
 struct Host {
     void (*callStub)(std::uint64_t index, std::uint8_t *block);
+    /// Returns true for a generated pointer, which stands for an undefined function when it is called.
+    bool (*isGenerated)(const void *callee);
     void *(*allocate)();
     void (*free)();
 };
@@ -88,7 +90,6 @@ struct Harness {
     llvm::StringSet<> declaredGlobals;
     llvm::StringSet<> definedFunctions;
     std::set<std::uint64_t> functionAddresses;
-    bool hasConstructors = false;
     const undefined::ModuleInfo *info = nullptr;
     std::unique_ptr<llvm::orc::LLJIT> jit;
 };

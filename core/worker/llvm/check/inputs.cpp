@@ -139,17 +139,23 @@ bool mayAlias(const GeneratedValue &value, const Entry &entry) {
                    [&](const Parameter &one) { return one.name == value.owner && one.isNoAlias; });
 }
 
-std::string ownBuffer(const GeneratedValue &pointer) {
-    if (pointer.place == Place::Memory)
-        return '[' + textOfAddress(pointer.owner, std::int32_t(pointer.offset)) + ']';
-    return pointer.offset == 0 ? pointer.owner : pointer.owner + '.' + std::to_string(pointer.offset);
-}
-
 void choosePointer(GeneratedValue &pointer, const CallInput &input, const Entry &entry, Random &random) {
     pointer.bytes = bytesOf(integer(0, 64));
     if (entry.comparesWithNull && random.chance(pointer.place == Place::Memory ? 20 : 8))
         return;
     pointer.buffer = ownBuffer(pointer);
+    // Pointers that are close together in memory often mark the start and the end of one array.
+    const auto neighbour = find_if(input.values, [&](const GeneratedValue &one) {
+        return one.place == Place::Memory && one.owner == pointer.owner && !one.buffer.empty() &&
+               std::abs(std::int32_t(one.offset - pointer.offset)) <= 16;
+    });
+    if (pointer.place == Place::Memory && neighbour != input.values.end() && input.seed / 8 % 2 == 0) {
+        const std::int64_t length = random.among(std::array{0, 8, 16, 32, 48, 96, 192});
+        pointer.buffer = neighbour->buffer;
+        pointer.bytes = bytesOf(integer(
+            offsetOf(*neighbour) + (std::int32_t(pointer.offset - neighbour->offset) > 0 ? length : -length),
+            64));
+    }
     const auto others = to_vector(make_filter_range(input.values, [&](const GeneratedValue &one) {
         return mayAlias(one, entry) && !one.buffer.empty();
     }));
@@ -163,6 +169,12 @@ void choosePointer(GeneratedValue &pointer, const CallInput &input, const Entry 
 
 GeneratedValue placeOf(Place place, std::string owner, std::uint32_t offset, const Lane &lane) {
     return {place, std::move(owner), offset, static_cast<Type>(lane.kind), lane.width};
+}
+
+std::string ownBuffer(const GeneratedValue &pointer) {
+    if (pointer.place == Place::Memory)
+        return '[' + textOfAddress(pointer.owner, std::int32_t(pointer.offset)) + ']';
+    return pointer.offset == 0 ? pointer.owner : pointer.owner + '.' + std::to_string(pointer.offset);
 }
 
 bool isSamePlace(const GeneratedValue &first, const GeneratedValue &second) {

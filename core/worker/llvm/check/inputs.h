@@ -13,6 +13,8 @@ namespace irscope::check {
 /// Returns the value's place without its bits.
 [[nodiscard]] GeneratedValue placeOf(GeneratedValue::Place place, std::string owner, std::uint32_t offset,
                                      const Lane &lane);
+/// Returns the name of the buffer that a pointer has unless it shares another's.
+[[nodiscard]] std::string ownBuffer(const GeneratedValue &pointer);
 [[nodiscard]] bool isSamePlace(const GeneratedValue &first, const GeneratedValue &second);
 
 /// Returns inputs in which each argument in turn has each edge value and each constant, and then random ones.

@@ -25,9 +25,7 @@ std::string Observer::targetOf(std::uint64_t address, const Object *object) cons
         return textOfAddress(named->second.name,
                              std::int64_t(object->offsetOf(address) - named->second.entrance));
     // Passes move data between the heap, the stack and constants, and merge functions.
-    return object                                         ? "a pointer to other memory"
-           : harness_.functionAddresses.contains(address) ? "a function"
-                                                          : "";
+    return object ? otherMemory : harness_.functionAddresses.contains(address) ? "a function" : "";
 }
 
 std::pair<Datum, const Object *> Observer::read(const Object &object, std::uint64_t offset,

@@ -58,6 +58,11 @@ public:
                  (isExcused && (causeOf(old.origin) == Cause::NanBits ||
                                 (severityOf(old.origin) == Severity::Undef && !isWhollyUndef)))))
                 continue;
+            // A pass may hand on the original in place of a copy, or the other way round.
+            const bool mayBeCopy = (before.target == otherMemory || after.target == otherMemory) &&
+                                   std::ranges::none_of(std::array{&before, &after}, [](const Datum *one) {
+                                       return one->target.empty() || one->target == "null";
+                                   });
             const auto [first, size] = before.width > 0 || isPointer
                                            ? std::pair<std::size_t, std::size_t>(0, before.bytes.size())
                                            : partAround(before, after, i);
@@ -69,7 +74,10 @@ public:
                                            before.width > 0 ? before.width : size * 8, before.isFloat));
             };
             add({textOf(before), isPoisoned ? nameAt(first) + " is poison" : textOf(after),
-                 isExcused ? old.origin : 0, isPoisoned ? now.origin : 0});
+                 mayBeCopy && !isPoisoned ? originOf(Cause::Address, 0)
+                 : isExcused              ? old.origin
+                                          : 0,
+                 isPoisoned ? now.origin : 0});
         }
     }
 
@@ -99,8 +107,10 @@ std::string describeEnd(const Outcome &outcome) {
                ? "it calls " + outcome.calls.back().callee + ", which does not return"
            : outcome.end == Outcome::End::Signal
                ? std::string("it ends with SIG") + sigabbrev_np(outcome.signal)
-           : outcome.end == Outcome::End::GaveUp ? "it does not end"
-                                                 : "it has undefined behaviour";
+           : outcome.end == Outcome::End::GaveUp
+               ? (causeOf(outcome.doubt) == Cause::TooLong ? "it does not end"
+                                                           : "it uses memory that it was not given")
+               : "it has undefined behaviour";
 }
 
 /// Returns false if the lists of calls differ.

@@ -10,6 +10,8 @@
 
 namespace irscope::check {
 
+constexpr const char *otherMemory = "a pointer to other memory";
+
 /// A value, or some bytes of memory.
 struct Datum {
     std::vector<undefined::ByteShadow> bytes;

@@ -104,6 +104,11 @@ public:
             leave();
     }
 
+    static bool isGenerated(const void *callee) {
+        const Object *object = current->checker_.objects.at(reinterpret_cast<std::uint64_t>(callee));
+        return object && object->kind == Object::Kind::Buffer;
+    }
+
     /// Stands in for every allocator. The checker has been told the arguments.
     static void *onAllocate() {
         const Checker::Allocation &wanted = current->checker_.allocation;
@@ -144,6 +149,11 @@ private:
         current = nullptr;
     }
 
+    [[nodiscard]] SharedGlobal sharedAt(std::size_t index) const {
+        const auto found = setUp_.globals.find(std::string_view(harness_.info->globals[index].name));
+        return found == setUp_.globals.end() ? SharedGlobal() : found->second;
+    }
+
     void nameGlobals() {
         for (std::size_t i = 0; i < harness_.info->globalCount; ++i) {
             const std::string_view name = harness_.info->globals[i].name;
@@ -151,13 +161,14 @@ private:
             const bool isDeclared = harness_.declaredGlobals.contains(name);
             if (isDeclared)
                 global.kind = Object::Kind::Buffer;
-            const auto shared = setUp_.sharedGlobals.find(name);
-            if (global.kind == Object::Kind::Constant || shared == setUp_.sharedGlobals.end())
+            const SharedGlobal shared = sharedAt(i);
+            if (!shared.isNamed)
                 continue;
             const NamedObject &named = observer_.names[global.provenance] = {
                 '@' + std::string(name), 0, setUp_.version.initialGlobals[i]};
             // Half of the inputs leave the globals as they are defined.
-            if (shared->second && (isDeclared || input_.seed / 4 % 2 == 1) && global.size <= bufferSize)
+            if (shared.isInput && global.kind != Object::Kind::Constant &&
+                (isDeclared || input_.seed / 4 % 2 == 1) && global.size <= bufferSize)
                 makeInput(global, named.name,
                           changedGlobals_[global.provenance] = setUp_.version.initialGlobals[i]);
         }
@@ -172,8 +183,7 @@ private:
             else if (global.firstWritten < global.endOfWritten)
                 std::memcpy(global.address + global.firstWritten, &initial[global.firstWritten],
                             global.endOfWritten - global.firstWritten);
-            if (harness_.hasConstructors && global.isAccessed && global.kind == Object::Kind::Global &&
-                checker_.doubt == 0)
+            if (global.isAccessed && checker_.doubt == 0 && sharedAt(i).isInDoubt)
                 checker_.doubt = originOf(Cause::Constructor, 0);
         }
     }
@@ -339,7 +349,7 @@ Sandbox::~Sandbox() {
 }
 
 Host Sandbox::host() {
-    return {Call::onStub, Call::onAllocate, [] {}};
+    return {Call::onStub, Call::isGenerated, Call::onAllocate, [] {}};
 }
 
 Outcome Sandbox::call(const CallSetUp &setUp, CallInput &input) {

@@ -15,12 +15,20 @@ struct LoadedVersion {
     std::vector<std::vector<std::uint8_t>> initialGlobals; ///< Empty for a constant.
 };
 
+/// What the two versions of a module agree on about a global.
+struct SharedGlobal {
+    bool isNamed = false;   ///< It is the same object in both, so it is compared afterwards.
+    bool isInput = false;   ///< Callers can set it.
+    bool isInDoubt = false; ///< Its value at the start may not be the same in both.
+};
+
+using SharedGlobals = std::map<std::string, SharedGlobal, std::less<>>;
+
 struct CallSetUp {
     const LoadedVersion &version;
     const Entry &entry;
     const Entry &generator; ///< The entry whose constants and parameter names the input uses.
-    /// Whether each global that both versions have is compared afterwards, and whether callers can set it.
-    const std::map<std::string, bool, std::less<>> &sharedGlobals;
+    const SharedGlobals &globals;
     bool isStrict = true;
     /// True for the first version. The input then lists exactly the values that this call has read.
     bool extendsInput = true;
