@@ -82,7 +82,7 @@ private slots:
                                               {"division_to_shift", "[-1]"},
                                               {"dropped_store", R"(["a buffer",0])"},
                                               {"hoisted_load", R"(["a buffer","%p"])"},
-                                              {"off_by_one", "[123456,0]"},
+                                              {"off_by_one", "[123455,0]"},
                                               {"swapped_operands", ""},
                                               {"lost_sign", "[-1]"},
                                               {"negative_zero", R"(["-0"])"},

@@ -70,7 +70,7 @@ Words restOfCommand(const Document &document, const std::string &directory) {
          classifyFlags(std::span(command).subspan(1), compilerKindOf(command.front()))) {
         const std::string &word = flag.words.front();
         const bool isModule =
-            flag.kind == Input && (word == "-" || word == document.modules().chosen ||
+            flag.kind == Input && (word == "-" || ('/' + word).ends_with('/' + document.modules().chosen) ||
                                    isSameFile(pathIn(directory, word), document.input().path) ||
                                    (sources.size() == 1 && sources.front().name == word));
         const bool changesModule =
