@@ -72,7 +72,7 @@ if(NOT IRSCOPE_SANITIZE)
 endif()
 add_executable(sanitized-opt passes/sanitized_opt.cpp ${sources})
 set_target_properties(sanitized-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-target_include_directories(sanitized-opt PRIVATE ${PROJECT_BINARY_DIR}/include/passes)
+target_include_directories(sanitized-opt PRIVATE ${PROJECT_BINARY_DIR}/include/base ${PROJECT_BINARY_DIR}/include/passes)
 target_compile_options(sanitized-opt PRIVATE
   -O0 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS -fvisibility=hidden -fsanitize=address,undefined -fno-sanitize-recover=all)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/core/passes/builtins/libclc.cpp PROPERTIES COMPILE_DEFINITIONS "${libclc_folders}")

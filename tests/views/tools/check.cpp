@@ -72,7 +72,7 @@ private slots:
                            id.toUtf8() + "\", \"w\"); fprintf(f, \"%d\", getpid()); fclose(f); pause(); }")));
         QVERIFY(!QFile::exists(id));
         user.find<QAction>("check")->trigger();
-        QTRY_VERIFY_WITH_TIMEOUT(!readFile(id).isEmpty(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(QFileInfo(id).size() > 0, 60'000);
         user.push("cancelTask");
         QCOMPARE(user.outcome(), "Cancelled.");
         QTRY_VERIFY(!isAlive(id));
@@ -106,6 +106,8 @@ private slots:
             "", [](Settings &settings) { settings.llvmOptions = {"-wrong-rewrite=lost_sign"}; });
         user.settle();
         QVERIFY(!isMarked());
+        user.window->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(user.window.get()));
         user.chooseFunction("lost_sign");
         QVERIFY(isMarked());
         user.chooseInMenu(Workbench::Menu::Pipeline, "checkPluginSteps");
