@@ -118,8 +118,6 @@ struct CompareRequest {
     std::string before; ///< Bitcode.
     std::string after;
     std::vector<std::string> functions;
-    /// False if a pass between the two may have changed what the module's own globals hold.
-    bool comparesLocalGlobals = false;
     std::vector<CallInput> inputs; ///< Empty to generate them.
 };
 

@@ -90,9 +90,10 @@ int run(Invocation &invocation, const ReportOptions &own) {
         if (bisection->extension.isEmpty())
             bisection->extension = "ll";
     } else if (own.test.extension || (own.test.seconds && !own.checks)) {
-        return invocation.fail({"--as and --test-timeout need --test", Failure::Kind::Usage});
+        return invocation.fail(
+            {"--as and --test-timeout need --test; --check takes the latter too", Failure::Kind::Usage});
     }
-    if (const std::optional<Failure> failure = invocation.record())
+    if (const std::optional<Failure> failure = own.checks ? recordForCheck(invocation) : invocation.record())
         return invocation.fail(*failure);
     std::optional<ModuleTest> test;
     if (bisection) {
@@ -132,6 +133,8 @@ int run(Invocation &invocation, const ReportOptions &own) {
         std::cout << "llvm-reduce shrank it from " << report->reduced.bytesBefore << " to "
                   << report->reduced.bytesAfter << " bytes:\n    " << printable(report->reduced.command)
                   << '\n';
+    if (report->reduced.mayBeUndefined)
+        warn(mayBeUndefinedNote);
     return invocation.finish(jsonOf(*report, invocation.trace()), reduceFailure);
 }
 

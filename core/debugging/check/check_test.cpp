@@ -1,28 +1,27 @@
 #include "debugging/check/check_test.h"
 
 #include "debugging/check/function_check.h"
+#include "debugging/check/link_flags.h"
 #include "io/installation.h"
+#include "io/paths.h"
 #include "io/shell.h"
-#include "toolchain/commands/compiler_flags.h"
-#include "toolchain/compiler_command.h"
+
+#include <QDir>
 
 namespace irscope {
 namespace {
 
 std::vector<std::string> programOptions(const Document &document, const CheckOptions &options) {
+    const QDir folder(absolutePath(options.folder));
     std::vector<std::string> words;
     words.reserve(options.arguments.size());
     for (const std::string &argument : options.arguments)
         words.insert(words.end(), {"--arg", argument});
     if (!options.standardInput.isEmpty())
-        words.push_back("--stdin=" + options.standardInput.toStdString());
-    if (const std::vector<std::string> &command = document.host().command; !command.empty())
-        for (const CompilerFlag &flag :
-             classifyFlags(std::span(command).subspan(1), compilerKindOf(command.front())))
-            for (const std::string &word :
-                 flag.kind == CompilerFlag::Kind::Link ? flag.words : std::vector<std::string>())
-                words.push_back("--link-flag=" + word);
-    for (const std::string &flag : options.linkFlags)
+        words.push_back("--stdin=" + folder.absoluteFilePath(options.standardInput).toStdString());
+    if (options.seconds)
+        words.push_back("--test-timeout=" + QString::number(*options.seconds).toStdString());
+    for (const std::string &flag : linkFlagsOf(document, options))
         words.push_back("--link-flag=" + flag);
     return words;
 }
@@ -41,15 +40,19 @@ Task<std::optional<ModuleTest>> moduleTestOfCheck(const Document &document, Chec
     std::vector<std::string> words =
         function.empty() ? programOptions(document, options) : std::vector{"--function=" + function};
     words.insert(words.begin(), {commandLineProgram(), "check"});
+    if (document.limits.megabytes != 0)
+        words.push_back("--memory-limit=" + std::to_string(document.limits.megabytes));
     const std::string command = shellJoin(words);
     co_return ModuleTest{
         .command = command + " before.ll MODULE",
         .script = "#!/bin/sh\n"
-                  "# Fails if the module in $1 is a wrong version of the one in $2, or of before.ll.\n"
-                  "! " +
-                  command +
-                  R"( "${2:-$(dirname -- "$0")/before.ll}" "$1" | grep -x -A 60 miscompiled)"
-                  "\n",
+                  "# Exits with 1 if the module in $1 is a wrong version of the one in $2, or of before.ll,\n"
+                  "# and with 125 if it cannot tell.\n"
+                  "result=$(" +
+                  command + R"sh( "${2:-$(dirname -- "$0")/before.ll}" "$1") || exit 125
+printf '%s\n' "$result"
+case $result in miscompiled*) exit 1 ;; unknown*) exit 125 ;; esac
+)sh",
         .folder = options.folder,
         .comparesModules = true};
 }

@@ -1,6 +1,7 @@
 #include "debugging/check/function_check.h"
 
 #include <map>
+#include <set>
 
 namespace irscope {
 namespace {
@@ -27,12 +28,37 @@ bool seesCallers(const Trace &trace, StepIndex step) {
            trace[start.pass] != "always-inline";
 }
 
+/// Returns the function, and the functions and globals that it uses, directly or not.
+std::set<ValueId> reachedFrom(const Trace &trace, ValueId function, StepIndex step) {
+    std::set<ValueId> reached = {function};
+    for (std::vector<ValueId> open = {function}; !open.empty();) {
+        const Version *version = trace.versionNear(open.back(), step);
+        open.pop_back();
+        if (!version)
+            continue;
+        std::vector<InstructionIndex> lines = version->headerLines;
+        for (const BlockIndex block : version->blocks)
+            lines.insert(lines.end(), trace[block].instructions.begin(), trace[block].instructions.end());
+        for (const InstructionIndex line : lines)
+            for (const Placeholder &slot : trace[trace[line].lineTemplate].placeholders)
+                if (slot.kind == Placeholder::Kind::Global &&
+                    reached.emplace(ValueId{trace[line].operands[slot.operand]}).second)
+                    open.push_back(ValueId{trace[line].operands[slot.operand]});
+    }
+    return reached;
+}
+
+bool changesAny(const Step &step, const std::set<ValueId> &values) {
+    return std::ranges::any_of(step.changed, [&](ValueId id) { return values.contains(id); });
+}
+
 /// Adds the runs of steps over which the function keeps its meaning. Returns true if a step that changes it
 /// is in none.
 bool addRanges(Plan &plan, const Trace &trace, ValueId function, const Steps &steps) {
     bool leavesOut = false;
     bool isChanged = false;
     Steps range;
+    std::set<ValueId> reached;
     const auto close = [&] {
         if (std::exchange(isChanged, false))
             plan[range].push_back(trace.nameAt(function, range.front()));
@@ -46,7 +72,9 @@ bool addRanges(Plan &plan, const Trace &trace, ValueId function, const Steps &st
             leavesOut |= isDefined(now) && now->blocks != old->blocks;
             close();
         } else {
-            isChanged |= old && (!isLocalHere || now != old);
+            if (isLocalHere && reached.empty())
+                reached = reachedFrom(trace, function, range.front());
+            isChanged |= old && (!isLocalHere || changesAny(trace[step], reached));
         }
         if (isDefined(now))
             range.push_back(step);
@@ -69,16 +97,19 @@ std::vector<ValueId> visibleFunctions(const Trace &trace, StepIndex first, StepI
     return visible.empty() ? all : visible;
 }
 
-Result<Plan> planForPair(const States &states, const std::string &function) {
+Result<Plan> planForPair(States &states, const std::string &function) {
     const States::Place before = states.placeOf(states.irSteps.front());
     const States::Place after = states.placeOf(states.irSteps.back());
     std::vector<std::string> names;
     for (const ValueId id : function.empty() ? visibleFunctions(*before.trace, before.step, before.step)
                                              : before.trace->functions())
         if (std::string name = before.trace->nameAt(id, before.step);
-            (function.empty() || name == function) && definitionOf(*before.trace, name, before.step) &&
-            definitionOf(*after.trace, name, after.step))
-            names.push_back(std::move(name));
+            (function.empty() || name == function) && definitionOf(*before.trace, name, before.step)) {
+            if (definitionOf(*after.trace, name, after.step))
+                names.push_back(std::move(name));
+            else
+                states.notes.push_back("The second file does not define " + name + '.');
+        }
     if (names.empty())
         return Failure{"the two files do not both define " + (function.empty() ? "any function" : function)};
     return Plan{{states.irSteps, names}};
@@ -103,19 +134,11 @@ Result<Plan> planForRun(States &states, const std::string &function) {
     if (leavesOut)
         states.notes.emplace_back("Steps that may use what they know about the callers of a static function "
                                   "were left out. Check a caller to include them.");
-    // Without a change, the function is still called, so that the count of inputs is true.
-    if (plan.empty() && isDefined(trace.versionAt(functions.front(), StepIndex::Input)))
-        plan[{StepIndex::Input, StepIndex::Input}] = {trace.nameAt(functions.front(), StepIndex::Input)};
+    // Without a change, the functions are still called, so that the count of inputs is true.
+    for (const ValueId id : plan.empty() ? functions : std::vector<ValueId>())
+        if (isDefined(trace.versionAt(id, StepIndex::Input)))
+            plan[{StepIndex::Input, StepIndex::Input}].push_back(trace.nameAt(id, StepIndex::Input));
     return plan;
-}
-
-CompareRequest requestFor(const States &states, const Steps &steps, std::vector<std::string> functions) {
-    const Trace &trace = *states.placeOf(StepIndex::Input).trace;
-    const bool keepsGlobals =
-        !states.isPair() && std::none_of(steps.begin() + 1, steps.end(), [&](StepIndex step) {
-            return trace[step].start.level == Level::Module && seesCallers(trace, step);
-        });
-    return {.functions = std::move(functions), .comparesLocalGlobals = keepsGlobals};
 }
 
 /// Collects the checks of several functions and ranges, and keeps the gravest.
@@ -125,8 +148,8 @@ public:
 
     /// Returns a failure only if the code cannot run here.
     Task<std::optional<Failure>> add(Steps steps, std::vector<std::string> functions) {
-        const Result<FunctionChecks> checks =
-            co_await states_.compare(steps.front(), steps.back(), requestFor(states_, steps, functions));
+        const CompareRequest request{.functions = functions};
+        const Result<FunctionChecks> checks = co_await states_.compare(steps.front(), steps.back(), request);
         if (!checks && checks.failure().kind != Failure::Kind::CompilerCrash)
             co_return checks.failure();
         for (std::size_t i = 0; i < functions.size(); ++i) {
@@ -176,8 +199,7 @@ private:
     }
 
     Task<TestResult> repeatAt(StepIndex step) {
-        CompareRequest request = requestFor(states_, worstSteps_, {worst_.function});
-        request.inputs = {worst_.input};
+        CompareRequest request{.functions = {worst_.function}, .inputs = {worst_.input}};
         const Result<FunctionChecks> checks =
             co_await states_.compare(worstSteps_.front(), step, std::move(request));
         if (!checks)
@@ -209,8 +231,9 @@ std::vector<std::string> functionsToCheckAt(const Trace &trace, StepIndex step, 
     const bool isAboutUsers =
         seesCallers(trace, step) && !std::ranges::all_of(trace[step].changed, keepsMeaning);
     std::vector<std::string> names;
-    for (const ValueId id : isAboutUsers ? trace.functions() : trace[step].changed)
-        if (keepsMeaning(id) && (only.empty() || trace.nameAt(id, before) == only))
+    for (const ValueId id : isAboutUsers || !only.empty() ? trace.functions() : trace[step].changed)
+        if (keepsMeaning(id) && (only.empty() || (trace.nameAt(id, before) == only &&
+                                                  changesAny(trace[step], reachedFrom(trace, id, before)))))
             names.push_back(trace.nameAt(id, before));
     return names;
 }

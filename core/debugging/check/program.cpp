@@ -2,15 +2,13 @@
 
 #include "base/checker_variables.h"
 #include "client/background.h"
+#include "debugging/check/link_flags.h"
 #include "debugging/report/reproducer.h"
 #include "document/files.h"
 #include "io/installation.h"
 #include "io/paths.h"
 #include "io/shell.h"
 #include "io/temporary.h"
-#include "toolchain/commands/command_files.h"
-#include "toolchain/commands/compiler_flags.h"
-#include "toolchain/commands/response_files.h"
 
 #include <QCryptographicHash>
 #include <QDirIterator>
@@ -59,29 +57,6 @@ void readResults(const QDir &folder, Behaviour &behaviour) {
     report.remove();
 }
 
-/// Returns what the user's command links with the module: libraries, objects, and other sources with their
-/// flags.
-Words restOfCommand(const Document &document, const std::string &directory) {
-    using enum CompilerFlag::Kind;
-    const Words command = expandResponseFiles(document.host().command, directory);
-    const std::vector<CommandFiles::Source> sources = filesOfCommand(command).sources;
-    Words words;
-    for (const CompilerFlag &flag :
-         classifyFlags(std::span(command).subspan(1), compilerKindOf(command.front()))) {
-        const std::string &word = flag.words.front();
-        const bool isModule =
-            flag.kind == Input && (word == "-" || ('/' + word).ends_with('/' + document.modules().chosen) ||
-                                   isSameFile(pathIn(directory, word), document.input().path) ||
-                                   (sources.size() == 1 && sources.front().name == word));
-        const bool changesModule =
-            word.starts_with("-flto") || word.starts_with("-fpass-plugin") || word.starts_with("-mllvm");
-        if (!isModule && !changesModule && flag.kind != Message && flag.kind != Optimisation &&
-            (flag.kind != Build || word.ends_with("-coverage")))
-            words.insert(words.end(), flag.words.begin(), flag.words.end());
-    }
-    return words;
-}
-
 bool usesCxxLibrary(const Trace &trace, StepIndex step) {
     return std::ranges::any_of(trace.members(step), [&](ValueId id) {
         const std::string name = trace.nameAt(id, step);
@@ -122,7 +97,20 @@ std::pair<std::string, std::string> describeDifference(const Behaviour &before, 
 }
 
 Program::Program(States &states, const CheckOptions &options)
-    : states_(states), options_(options), folder_(temporaryTemplate("check")) {}
+    : states_(states), options_(options), folder_(temporaryTemplate("check")) {
+    const QDir source(absolutePath(options.folder));
+    for (const std::string &word : options.arguments) {
+        QString &argument = arguments_.emplace_back(QString::fromStdString(word));
+        const QFileInfo file(source.absoluteFilePath(argument));
+        if (!argument.isEmpty() && file.isFile()) {
+            if (!QDir::isRelativePath(argument) || argument.split('/').contains(".."))
+                argument = "argument-" + QString::number(arguments_.size()) + '/' + file.fileName();
+            copies_.emplace_back(file.filePath(), argument);
+        } else if (file.exists() && argument.contains('/')) {
+            argument = file.filePath();
+        }
+    }
+}
 
 bool Program::isLinkedByCommand() const {
     const Document &document = *states_.placeOf(StepIndex::Input).document;
@@ -140,21 +128,9 @@ Words Program::linkCommand(StepIndex step, const QString &object, const QString 
     const Document &document = *place.document;
     Words words = {llvmProgram("clang"), "-w", "-Qunused-arguments", "-o", executable.toStdString(),
                    object.toStdString()};
-    if (document.host().kind == HostKind::Compiler && !document.host().command.empty()) {
-        const std::string directory =
-            absolutePath(QString::fromStdString(document.settings().directory)).toStdString();
+    if (document.host().kind == HostKind::Compiler && !document.host().command.empty())
         words.front() = document.host().command.front();
-        std::ranges::copy(restOfCommand(document, directory), std::back_inserter(words));
-    }
-    // The link runs in the folder of the compiler's command.
-    const QDir folder(absolutePath(options_.folder));
-    for (const std::string &flag : options_.linkFlags) {
-        const std::size_t prefix = flag.starts_with("-L") ? 2 : 0;
-        const QString path = folder.absoluteFilePath(QString::fromStdString(flag.substr(prefix)));
-        words.push_back(flag.size() > prefix && QFileInfo::exists(path)
-                            ? flag.substr(0, prefix) + path.toStdString()
-                            : flag);
-    }
+    std::ranges::copy(linkFlagsOf(document, options_), std::back_inserter(words));
     if (usesCxxLibrary(*place.trace, place.step) && std::ranges::count(words, "-stdlib=libc++") == 0)
         words.emplace_back("-lstdc++");
     words.emplace_back("-lm");
@@ -164,6 +140,9 @@ Words Program::linkCommand(StepIndex step, const QString &object, const QString 
 Task<Result<QString>> Program::build(StepIndex step, Build build) {
     if (!folder_.isValid())
         co_return temporaryFolderFailure(folder_);
+    if (builds_ == 0 && !co_await inBackground([this] { return prepareFolder(); }))
+        co_return Failure{"the files that the program's arguments name cannot be copied to " +
+                          folder_.path().toStdString()};
     const QString executable = QDir(folder_.path()).absoluteFilePath("build-" + QString::number(++builds_));
     std::string bytes;
     if (formatFor(build) == ExportFormat::ShownBitcode) {
@@ -198,23 +177,13 @@ Task<Result<QString>> Program::build(StepIndex step, Build build) {
     co_return executable;
 }
 
-QStringList Program::prepareFolder() const {
+bool Program::prepareFolder() const {
     QDir run(folder_.filePath("run"));
     run.removeRecursively();
-    run.mkpath(".");
-    const QDir source(absolutePath(options_.folder));
-    QStringList arguments;
-    for (const std::string &word : options_.arguments) {
-        QString &argument = arguments.emplace_back(QString::fromStdString(word));
-        const QFileInfo file(source.absoluteFilePath(argument));
-        if (argument.isEmpty() || !QDir::isRelativePath(argument) || !file.exists())
-            continue;
-        // The program gets a copy of a file, which it may overwrite.
-        if (!file.isFile() || argument.split('/').contains("..") || !run.mkpath(QFileInfo(argument).path()) ||
-            !QFile::copy(file.filePath(), run.filePath(argument)))
-            argument = file.isFile() || argument.contains('/') ? file.filePath() : argument;
-    }
-    return arguments;
+    return run.mkpath(".") && std::ranges::all_of(copies_, [&](const auto &copy) {
+               return run.exists(copy.second) || (run.mkpath(QFileInfo(copy.second).path()) &&
+                                                  QFile::copy(copy.first, run.filePath(copy.second)));
+           });
 }
 
 Task<Behaviour> Program::run(QString executable, double seconds, bool isStrict) {
@@ -235,9 +204,10 @@ Task<Behaviour> Program::run(QString executable, double seconds, bool isStrict) 
                           std::to_string(limits.memoryBytes() >> 10) + "; " + shellJoin(variables) +
                           "; exec ../program \"$@\" <" + shellJoin({input.toStdString()}) +
                           " >../output 2>../errors",
+                  .arguments = arguments_,
                   .folder = folder.filePath("run"),
                   .seconds = seconds};
-    script.arguments = co_await inBackground([this] { return prepareFolder(); });
+    co_await inBackground([this] { return prepareFolder(); });
     Behaviour behaviour{co_await runScript(std::move(script))};
     co_await inBackground([&] {
         readResults(folder, behaviour);

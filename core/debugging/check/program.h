@@ -48,13 +48,15 @@ public:
 private:
     [[nodiscard]] std::vector<std::string> linkCommand(StepIndex step, const QString &object,
                                                        const QString &executable) const;
-    /// Empties the program's folder, copies the files that its arguments name there, and returns the
-    /// arguments.
-    [[nodiscard]] QStringList prepareFolder() const;
+    /// Empties the program's folder, and copies the files that its arguments name there.
+    [[nodiscard]] bool prepareFolder() const;
 
     States &states_;
     const CheckOptions &options_;
     QTemporaryDir folder_;
+    QStringList arguments_;
+    std::vector<std::pair<QString, QString>>
+        copies_; ///< The user's file, and its path in the program's folder.
     int builds_ = 0;
 };
 

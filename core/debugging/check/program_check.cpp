@@ -1,5 +1,6 @@
 #include "debugging/check/program_check.h"
 
+#include "debugging/check/function_check.h"
 #include "debugging/check/program.h"
 #include "io/paths.h"
 
@@ -28,38 +29,25 @@ public:
             co_return input.failure();
         input_ = *input;
         expected_ = co_await program_.run(input_, options_.seconds.value_or(usualSeconds));
-        if (constexpr int cannotExecute = 126;
-            expected_.end.status == cannotExecute && program_.isLinkedByCommand())
-            co_return Failure{
-                "the compiler's command does not make a program. Give one that links, or check a function"};
-        const bool repeats = !expected_.end.timedOut && co_await repeatsItself();
+        if (const std::optional<Failure> failure = whyNotStarted())
+            co_return *failure;
+        varies_ = !expected_.end.timedOut && !co_await repeatsItself();
         states_.progress(QObject::tr("Looking for undefined behaviour"));
         const Review review = co_await reviewAt(StepIndex::Input);
-        if (repeats)
-            co_await findChange();
-
-        if (review.undefined)
-            co_return conclude(Verdict::Undefined, review.undefined, StepIndex::Input);
-        if (!repeats)
-            co_return unknown(expected_.end.timedOut ? "the input is " + expected_.end.describeExit()
-                                                     : variesByItself);
-        if (change_ && !co_await confirmChange())
-            co_return unknown(variesByItself);
-        if (change_ && !review.isCertain())
-            co_return co_await judgeDespiteDoubt();
-        if (review.isCertain() && co_await findHiddenFault())
-            co_return result_;
-        if (change_)
-            co_return conclude(Verdict::Miscompiled, {}, StepIndex::Input);
-        if (!result_.reason.empty())
-            co_return unknown(result_.reason);
-        result_.compared = 1;
-        co_return conclude(Verdict::Same, {}, StepIndex::Input);
+        if (!varies_ && !expected_.end.timedOut && co_await findChange())
+            varies_ = co_await program_.run(change_->executable, limit(10, 50)) == expected_;
+        CheckResult result = co_await judge(review);
+        // A program may depend on the clock, which has moved on by now.
+        if (result.step && !co_await repeatsItself()) {
+            varies_ = true;
+            result = co_await judge(review);
+        }
+        co_return result;
     }
 
 private:
-    static constexpr const char *variesByItself =
-        "the program does not behave the same each time that it runs";
+    static constexpr int cannotExecute = 126;
+    static constexpr int notFound = 127;
 
     /// What the checker says about a state.
     struct Review {
@@ -84,6 +72,62 @@ private:
                    : seconds + factor * (expected_.end.timedOut ? 0 : expected_.end.seconds);
     }
 
+    [[nodiscard]] std::optional<Failure> whyNotStarted() const {
+        if (expected_.end.status == cannotExecute && program_.isLinkedByCommand())
+            return Failure{
+                "the compiler's command does not make a program. Give one that links, or check a function"};
+        if (expected_.end.status == notFound &&
+            expected_.errors.contains("error while loading shared libraries"))
+            return Failure{"the program cannot start: " + expected_.errors.trimmed().toStdString()};
+        return std::nullopt;
+    }
+
+    [[nodiscard]] bool inputCrashes() const {
+        const int signal = expected_.end.status - statusOfSignals;
+        return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL ||
+               signal == SIGXFSZ;
+    }
+
+    Task<CheckResult> judge(const Review &review) {
+        if (varies_)
+            change_.reset();
+        if (review.undefined && change_)
+            if (std::optional<CheckResult> fault = co_await faultOfPlugin(change_->step))
+                co_return std::move(*fault);
+        if (review.undefined)
+            co_return conclude(Verdict::Undefined, review.undefined, StepIndex::Input);
+        if (varies_ || expected_.end.timedOut)
+            co_return unknown(varies_ ? "the program does not behave the same each time that it runs"
+                                      : "the input is " + expected_.end.describeExit());
+        if (change_ && !review.isCertain())
+            co_return co_await judgeDespiteDoubt();
+        if ((review.isCertain() && co_await findHiddenFault()) || change_)
+            co_return conclude(Verdict::Miscompiled, added_, change_->step);
+        if (inputCrashes() || !untestable_.empty())
+            co_return unknown(inputCrashes() ? review.failure : untestable_);
+        CheckResult result = conclude(Verdict::Same, {}, StepIndex::Input);
+        result.compared = 1;
+        if (expected_.end.status != 0)
+            result.notes.push_back(
+                "The program ends with " + expected_.end.describeExit() +
+                " in a folder that has only the files among its arguments" +
+                (expected_.errors.isEmpty()
+                     ? "."
+                     : ". It says: " +
+                           QString::fromUtf8(expected_.errors).section('\n', 0, 0).left(200).toStdString()));
+        if (!review.failure.empty())
+            result.notes.push_back("Undefined behaviour was not ruled out: " + review.failure + '.');
+        co_return result;
+    }
+
+    /// Undefined behaviour elsewhere in the program must not excuse a pass that is wrong by itself.
+    Task<std::optional<CheckResult>> faultOfPlugin(StepIndex step) {
+        if (std::ranges::count(states_.pluginSteps, step) == 0)
+            co_return std::nullopt;
+        const Result<CheckResult> result = co_await checkFunctionsAt(states_, step, "");
+        co_return result && result->verdict == Verdict::Miscompiled ? std::optional(*result) : std::nullopt;
+    }
+
     Task<bool> repeatsItself() { co_return co_await program_.run(input_, limit(10, 20)) == expected_; }
 
     Task<Review> reviewAt(StepIndex step, bool isStrict = true) {
@@ -96,9 +140,7 @@ private:
         const Behaviour seen = co_await program_.run(*executable, limit(10, 300), isStrict);
         QFile::remove(*executable);
         Review review{seen.undefined, seen.doubt};
-        if (const int signal = expected_.end.status - statusOfSignals; signal == SIGSEGV ||
-                                                                       signal == SIGBUS || signal == SIGFPE ||
-                                                                       signal == SIGILL || signal == SIGXFSZ)
+        if (inputCrashes())
             review.failure =
                 "the input ends with " + expected_.end.describeExit() + ", for a reason that was not found";
         else if (seen != expected_)
@@ -112,8 +154,8 @@ private:
     Task<TestResult> tryAt(Build build, StepIndex step) {
         const Result<QString> executable = co_await program_.build(step, build);
         if (!executable) {
-            result_.reason = "the code after " + states_.describe(step) +
-                             " cannot be run: " + executable.failure().message;
+            untestable_ = "the code after " + states_.describe(step) +
+                          " cannot be run: " + executable.failure().message;
             co_return TestResult::CannotTell;
         }
         Behaviour seen = co_await program_.run(*executable, limit(2, 10));
@@ -125,7 +167,8 @@ private:
         co_return TestResult::Fails;
     }
 
-    /// Sets `change_` to the first step after which the program does something else, if there is one.
+    /// Sets `change_` to the first step after which the program does something else. Returns false if there
+    /// is none.
     Task<bool> findChange() {
         const std::vector<StepIndex> &ir = states_.irSteps;
         std::vector<StepIndex> machine = states_.machineSteps;
@@ -147,12 +190,7 @@ private:
             co_await states_.firstFailing(machine,
                                           std::bind_front(&ProgramCheck::tryAt, this, Build::Generated));
         }
-        co_return true;
-    }
-
-    Task<bool> confirmChange() {
-        const Behaviour again = co_await program_.run(change_->executable, limit(10, 50));
-        co_return again != expected_ &&co_await repeatsItself();
+        co_return change_.has_value();
     }
 
     /// Returns the states that come before the change.
@@ -186,11 +224,6 @@ private:
                 continue;
             co_await states_.firstFailing(stepsBefore(next(suspect)),
                                           std::bind_front(&ProgramCheck::tryChecked, this));
-            conclude(Verdict::Miscompiled, added_, change_->step);
-            if (added_) {
-                result_.before = "it has no undefined behaviour";
-                result_.after = "it has undefined behaviour";
-            }
             co_return true;
         }
         co_return false;
@@ -205,25 +238,24 @@ private:
         co_return TestResult::Fails;
     }
 
-    CheckResult conclude(Verdict verdict, Finding finding, StepIndex place) {
-        result_.verdict = verdict;
-        result_.reason.clear();
-        result_.cause = states_.place(std::move(finding), place);
+    [[nodiscard]] CheckResult conclude(Verdict verdict, Finding finding, StepIndex place) const {
+        CheckResult result{.verdict = verdict, .cause = states_.place(std::move(finding), place)};
         for (const std::string &argument : options_.arguments)
-            result_.arguments.push_back({"", argument});
+            result.arguments.push_back({"", argument});
         if (change_) {
-            result_.step = change_->step;
-            std::tie(result_.before, result_.after) = describeDifference(expected_, change_->behaviour);
+            result.step = change_->step;
+            std::tie(result.before, result.after) =
+                added_ ? std::pair<std::string, std::string>("it has no undefined behaviour",
+                                                             "it has undefined behaviour")
+                       : describeDifference(expected_, change_->behaviour);
         }
-        return result_;
+        return result;
     }
 
-    CheckResult unknown(std::string reason) {
-        if (reason == variesByItself)
-            change_.reset();
-        conclude(Verdict::Unknown, {}, StepIndex::Input);
-        result_.reason = std::move(reason);
-        return result_;
+    [[nodiscard]] CheckResult unknown(std::string reason) const {
+        CheckResult result = conclude(Verdict::Unknown, {}, StepIndex::Input);
+        result.reason = std::move(reason);
+        return result;
     }
 
     States &states_;
@@ -233,7 +265,8 @@ private:
     Behaviour expected_;
     std::optional<Change> change_; ///< The earliest that is known.
     Finding added_;                ///< The undefined behaviour after that step, if that is the change.
-    CheckResult result_;
+    std::string untestable_;       ///< Why the code after some step could not be run.
+    bool varies_ = false;
 };
 
 } // namespace

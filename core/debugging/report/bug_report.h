@@ -38,6 +38,7 @@ struct BugReport {
         std::string command;
         qint64 bytesBefore = 0;
         qint64 bytesAfter = 0;
+        bool mayBeUndefined = false;
     } reduced;
 
     [[nodiscard]] std::string command() const { return reproducer ? reproducer->text(signature) : ""; }

@@ -34,16 +34,19 @@ std::string detectionIn(const std::string &module) {
     return shellJoin({llvmProgram("opt"), ownPluginFlag(), "-passes=detect-undefined", module, "-o",
                       "checked.bc"}) +
            " 2>log || exit\n" + shellJoin({"export", undefined::libraryVariable + ('=' + checkerPath())}) +
-           ' ' + undefined::reportVariable + "=\"$folder/findings\"\n: >findings\nrun checked.bc\n";
+           ' ' + undefined::reportVariable +
+           "=\"$folder/findings\"\n: >findings\nseconds=$((seconds * 30))\nrun checked.bc\ncase $? in 124 | "
+           "137) rm findings; exit 1 ;; esac\n";
 }
 
 /// Returns a shell function that runs the test, in the start folder, on a file in $folder.
 std::string runFunction(const ModuleTest &test, const Reproducer &reproducer) {
     // A reduced module often loops for ever.
     const auto seconds = static_cast<int>(std::ceil(secondsOfHang + 5 * test.secondsToPass));
-    return "run() { (cd \"$start\" && TMPDIR=$folder timeout -k 1 " + std::to_string(seconds) +
-           " /bin/sh \"$here/" + ModuleTest::fileName + "\" \"$folder/$1\" \"$folder/" +
-           reproducer.input.name.toStdString() + "\") >log 2>&1 </dev/null; }\n";
+    return "seconds=" + std::to_string(seconds) +
+           "\nrun() { (cd \"$start\" && TMPDIR=$folder timeout -k 1 $seconds /bin/sh \"$here/" +
+           ModuleTest::fileName + "\" \"$folder/$1\" \"$folder/" + reproducer.input.name.toStdString() +
+           "\") >log 2>&1 </dev/null; }\n";
 }
 
 /// Returns shell code that checks the module in $folder for wrong code.
@@ -61,7 +64,8 @@ std::string checkOfWrongCode(const ModuleTest &test, const Reproducer &reproduce
     return code;
 }
 
-Task<Forbidden> forbiddenIn(const BugReport &report, const QFileInfo &input, QString folder) {
+Task<Forbidden> forbiddenIn(const BugReport &report, const QFileInfo &input, QString folder,
+                            std::stop_token stop) {
     if (!report.test || report.test->comparesModules || ownPluginFlag().empty())
         co_return Forbidden::Nothing;
     Script script{"start=$PWD here=$2 folder=$2; cd \"$2\" || exit\n" +
@@ -70,6 +74,7 @@ Task<Forbidden> forbiddenIn(const BugReport &report, const QFileInfo &input, QSt
                   {input.filePath(), folder},
                   report.test->folder,
                   report.limits.seconds};
+    script.stop = std::move(stop);
     co_await runScript(std::move(script));
     QFile findings(QDir(folder).filePath("findings"));
     if (!findings.open(QIODevice::ReadOnly))
@@ -129,10 +134,12 @@ std::optional<Failure> save(BugReport &report, const QString &path, const std::s
     // The text is read again, since the user may have added to the report by now.
     const QString textPath = QDir(report.folder).filePath("report.md");
     QFile text(pathForQt(textPath));
-    const QByteArray lines = "- `" + report.reduced.name.toUtf8() +
-                             "`: a smaller module from llvm-reduce, checked to fail in the same way\n"
-                             "- `reproduce-reduced.sh`: the command for it\n"
-                             "- `interesting.sh`: the test that llvm-reduce was given\n";
+    const QByteArray lines =
+        "- `" + report.reduced.name.toUtf8() +
+        "`: a smaller module from llvm-reduce, checked to fail in the same way\n"
+        "- `reproduce-reduced.sh`: the command for it\n"
+        "- `interesting.sh`: the test that llvm-reduce was given\n" +
+        (report.reduced.mayBeUndefined ? '\n' + QByteArray(mayBeUndefinedNote) + '\n' : QByteArray());
     const QByteArray old = text.exists() && text.open(QIODevice::ReadOnly) ? text.readAll() : QByteArray();
     if (text.error() != QFile::NoError)
         return Failure{textPath.toStdString() + ": cannot read it: " + text.errorString().toStdString()};
@@ -143,8 +150,8 @@ std::optional<Failure> save(BugReport &report, const QString &path, const std::s
 
 std::string whyNotReducible(const BugReport &report) {
     if (!report.signature && !report.test)
-        return "the step does not fail. For wrong code, check its behaviour first, or give irscope-cli "
-               "report --check or --test";
+        return "the step does not fail. Wrong code needs a test: irscope-cli report --check or --test, for a "
+               "pass on IR";
     if (!report.reproduces)
         return "no command reproduces the failure";
     return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
@@ -163,8 +170,8 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
     const QFileInfo input(
         pathForQt(absolutePath(QDir(report.folder).filePath(report.reproducer->input.name))));
     progress(QObject::tr("Starting llvm-reduce"));
-    const std::string test =
-        interestingness(report, co_await forbiddenIn(report, input, QDir(work.path()).absolutePath()));
+    const Forbidden forbidden = co_await forbiddenIn(report, input, QDir(work.path()).absolutePath(), stop);
+    const std::string test = interestingness(report, forbidden);
     if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), test))
         co_return std::move(*failure);
     const Reproducer smaller = withInput(*report.reproducer, "reduced." + input.suffix());
@@ -209,7 +216,8 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
         co_return Failure{"the module that llvm-reduce left does not give " + report.sameness() +
                           ", so it is not kept"};
     report.reduced = {smaller.input.name, smaller.text(report.signature), input.size(),
-                      QFileInfo(result).size()};
+                      QFileInfo(result).size(),
+                      report.test && !report.test->comparesModules && forbidden == Forbidden::Nothing};
     if (auto failure = co_await inBackground([&] { return save(report, result, test); }))
         co_return std::move(*failure);
     co_return report;

@@ -5,6 +5,9 @@
 
 namespace irscope {
 
+inline constexpr const char *mayBeUndefinedNote =
+    "The smaller module may have undefined behaviour, since the first one has some or could not be checked.";
+
 /// Returns the reason why the report cannot be reduced, as a clause, or an empty string if it can.
 [[nodiscard]] std::string whyNotReducible(const BugReport &report);
 

@@ -109,10 +109,8 @@ Value *FunctionInstrumentation::originsOfNumbers(ArrayRef<Value *> operands, Typ
         for (Leaf leaf : shadowOf(operand)) {
             if (operand->getType()->isFPOrFPVectorTy() && !isZero(leaf.origin)) {
                 Type *lanes = leaf.origin->getType();
-                Value *cause = code_.CreateAnd(leaf.origin, (1U << causeBits) - 1);
-                Value *isPlainNan = code_.CreateAnd(
-                    code_.CreateICmpEQ(cause, ConstantInt::get(lanes, Origin(Cause::NanBits))),
-                    code_.CreateFCmpUNO(operand, operand));
+                Value *isPlainNan = code_.CreateAnd(code_.hasCause(leaf.origin, Cause::NanBits),
+                                                    code_.CreateFCmpUNO(operand, operand));
                 leaf.origin = code_.select(isPlainNan, Constant::getNullValue(lanes), leaf.origin);
             }
             origins = code_.worst(origins, code_.spread(leaf.origin, type));
@@ -222,7 +220,11 @@ void FunctionInstrumentation::visitCmpInst(CmpInst &comparison) {
     moveAfter();
     if (a->getType()->isPtrOrPtrVectorTy())
         return setWhole(comparePointers(a, b, !comparison.isEquality()));
-    Leaf leaf = withFastMath(code_.whole(originsOfNumbers({a, b}, type), type), {a, b});
+    Value *origins = originsOfNumbers({a, b}, type);
+    if (isZero(b) && !isZero(origins))
+        origins = code_.select(code_.hasCause(origins, Cause::ComparisonSize),
+                               Constant::getNullValue(origins->getType()), origins);
+    Leaf leaf = withFastMath(code_.whole(origins, type), {a, b});
     if (const auto *integers = dyn_cast<ICmpInst>(&comparison); integers && integers->hasSameSign())
         leaf = poisonIf(leaf, code_.CreateIsNeg(code_.CreateXor(a, b)), Cause::DifferentSigns);
     set({leaf});

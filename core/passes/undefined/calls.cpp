@@ -118,6 +118,16 @@ void FunctionInstrumentation::escape(CallBase &call, Value *isExternal) {
     }
 }
 
+void FunctionInstrumentation::replaceByTruth(Instruction &result) {
+    Value *isTrue = code_.CreateIsNotNull(&result);
+    Value *truth = code_.CreateZExt(isTrue, result.getType());
+    const Shadow shadow = shadowOf(&result);
+    shadows_[truth] = shadow;
+    for (Use *use : to_vector(make_pointer_range(result.uses())))
+        if (module_.siteOf(*use->getUser()) != 0)
+            use->set(truth);
+}
+
 void FunctionInstrumentation::visitLibraryCall(CallBase &call, const LibraryFunction &library) {
     const SmallVector<Value *> arguments(call.args());
     const auto number = [&](int index) {
@@ -140,14 +150,14 @@ void FunctionInstrumentation::visitLibraryCall(CallBase &call, const LibraryFunc
     moveAfter();
     // The sign of a comparison is fixed, but a pass may change its size.
     if (call.getType()->isIntegerTy() && call.getCalledFunction()->getName().ends_with("cmp")) {
-        SmallVector<Use *> uses(make_pointer_range(call.uses()));
         Value *sign = code_.CreateIntrinsic(call.getType(), Intrinsic::scmp,
                                             {&call, ConstantInt::get(call.getType(), 0)});
+        Value *isUnequal = code_.CreateIsNotNull(sign);
+        call.replaceUsesWithIf(sign, [&](const Use &use) { return use.getUser() != sign; });
+        shadows_[sign] = {code_.whole(code_.worst(origin, code_.when(isUnequal, here(Cause::ComparisonSize))),
+                                      call.getType())};
         if (call.getCalledFunction()->getName() == "bcmp")
-            sign = code_.CreateAnd(sign, 1);
-        for (Use *use : uses)
-            use->set(sign);
-        shadows_[sign] = {code_.whole(origin, call.getType())};
+            replaceByTruth(*cast<Instruction>(sign));
     }
     if (!call.getType()->isPointerTy())
         return setWhole(origin);
@@ -242,9 +252,22 @@ void FunctionInstrumentation::visitCallBase(CallBase &call) {
     }
     if (library)
         return visitLibraryCall(call, *library);
-    if (isDeclared && isArithmetic(*callee))
-        return visitArithmeticCall(call);
+    if (isDeclared && isArithmetic(*callee)) {
+        if (!call.doesNotAccessMemory() && function_.getParent()->getFunction("__errno_location"))
+            report(Cause::Environment);
+        visitArithmeticCall(call);
+        if (is_contained({"isdigit", "isascii"}, callee->getName()))
+            replaceByTruth(call);
+        return;
+    }
     if (isDeclared) {
+        if (is_contained({"fesetround", "fesetenv", "fegetenv", "fetestexcept", "feenableexcept"},
+                         callee->getName()) &&
+            !call.isStrictFP())
+            report(Cause::Environment);
+        // The checker knows only one stack.
+        if (is_contained({"swapcontext", "setcontext"}, callee->getName()))
+            code_.hook(Hook::Stop, {code_.getInt32(here(Cause::Unchecked))});
         const FormatCheck format = checkFormat(call);
         if (!format.fits)
             report(Cause::Format);
@@ -262,6 +285,11 @@ void FunctionInstrumentation::visitCallBase(CallBase &call) {
     use(call.getCalledOperand());
     if (!callee)
         code_.hook(Hook::Stop, {code_.when(code_.CreateIsNull(call.getCalledOperand()), here(Cause::Null))});
+    // Variable arguments lose their provenance, and often go on to a library.
+    for (const Use &argument : drop_begin(
+             call.args(), std::min<std::size_t>(call.arg_size(), call.getFunctionType()->getNumParams())))
+        if (argument->getType()->isPointerTy())
+            code_.hook(Hook::Escape, {leafOf(argument).bits, site(), code_.getTrue()});
     Value *token = tokenOf(call.getCalledOperand(), call.getFunctionType());
     pass(passed);
     code_.write(token, offsetof(State, callee));

@@ -7,6 +7,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h>
@@ -29,24 +30,35 @@ void scalariseMaskedAccesses(Function &function) {
     ScalarizeMaskedMemIntrinPass().run(function, analyses);
 }
 
-void forEachUndefinedPart(const Constant &value, std::uint64_t offset, const DataLayout &layout,
-                          function_ref<void(std::uint64_t, std::uint64_t)> visit) {
-    if (isa<UndefValue>(value))
-        return visit(offset, layout.getTypeStoreSize(value.getType()));
+/// Visits each pointer and each undef, with its offset.
+void forEachInitialPart(const Constant &value, std::uint64_t offset, const DataLayout &layout,
+                        function_ref<void(const Constant &, std::uint64_t)> visit) {
+    if (isa<UndefValue>(value) || value.getType()->isPointerTy())
+        return visit(value, offset);
     auto *structure = dyn_cast<StructType>(value.getType());
     for (unsigned i = 0; isa<ConstantStruct, ConstantArray>(value) && i < value.getNumOperands(); ++i) {
         const auto &element = cast<Constant>(*value.getOperand(i));
-        forEachUndefinedPart(element,
-                             offset + (structure ? layout.getStructLayout(structure)->getElementOffset(i)
-                                                 : i * layout.getTypeAllocSize(element.getType())),
-                             layout, visit);
+        forEachInitialPart(element,
+                           offset + (structure ? layout.getStructLayout(structure)->getElementOffset(i)
+                                               : i * layout.getTypeAllocSize(element.getType())),
+                           layout, visit);
     }
 }
 
+/// Only one thread is checked, and it finds such a global at a fixed address.
+void makeShared(GlobalVariable &global) {
+    for (User *user : to_vector(global.users()))
+        if (auto *address = dyn_cast<IntrinsicInst>(user);
+            address && address->getIntrinsicID() == Intrinsic::threadlocal_address) {
+            address->replaceAllUsesWith(&global);
+            address->eraseFromParent();
+        }
+    global.setThreadLocal(false);
+}
+
 bool hasKnownSize(const GlobalVariable &global) {
-    return global.hasInitializer() && !global.isInterposable() && !global.isThreadLocal() &&
-           !global.hasAvailableExternallyLinkage() && !global.hasSection() && global.getAddressSpace() == 0 &&
-           !global.getName().starts_with("llvm.");
+    return global.hasInitializer() && !global.isInterposable() && !global.hasAvailableExternallyLinkage() &&
+           !global.hasSection() && global.getAddressSpace() == 0 && !global.getName().starts_with("llvm.");
 }
 
 void addConstructor(Module &module, GlobalVariable *info) {
@@ -145,18 +157,25 @@ GlobalVariable *ModuleInstrumentation::run() {
     SmallVector<Constant *> globals;
     SmallVector<Constant *> parts;
     for (GlobalVariable *global : to_vector(make_pointer_range(module_.globals()))) {
+        if (global->isThreadLocal() && !global->isDeclaration())
+            makeShared(*global);
         if (!hasKnownSize(*global))
             continue;
-        const Provenance provenance = globals_.try_emplace(global, globals_.size() + 1).first->second;
+        globals_.try_emplace(global, globals_.size() + 1);
         // The linker must not let it overlap another.
         global->setUnnamedAddr(GlobalValue::UnnamedAddr::None);
         append_values(globals, global, number(layout.getTypeAllocSize(global->getValueType())),
                       number(global->isConstant()), text(global->getName()));
-        forEachUndefinedPart(*global->getInitializer(), 0, layout,
-                             [&](std::uint64_t offset, std::uint64_t size) {
-                                 append_values(parts, number(provenance), number(offset), number(size));
-                             });
     }
+    for (const GlobalVariable &global : module_.globals())
+        if (const Provenance provenance = provenanceOf(&global))
+            forEachInitialPart(
+                *global.getInitializer(), 0, layout, [&](const Constant &part, std::uint64_t offset) {
+                    if (const Provenance target = provenanceOf(getUnderlyingObject(&part));
+                        target != 0 || isa<UndefValue>(part))
+                        append_values(parts, number(provenance), number(offset),
+                                      number(layout.getTypeStoreSize(part.getType())), number(target));
+                });
     ArrayType *stateType = ArrayType::get(Type::getInt64Ty(context), sizeof(State) / 8);
     state_ = new GlobalVariable(module_, stateType, false, GlobalValue::InternalLinkage,
                                 Constant::getNullValue(stateType), "irscope.state");
@@ -175,7 +194,7 @@ GlobalVariable *ModuleInstrumentation::run() {
     for (const auto &[name, firstSite] : functions_)
         append_values(functions, text(name), number(firstSite));
     return cast<GlobalVariable>(
-        tableOf({state_, tableOf(globals), number(globals_.size()), tableOf(parts), number(parts.size() / 3),
+        tableOf({state_, tableOf(globals), number(globals_.size()), tableOf(parts), number(parts.size() / 4),
                  tableOf(functions), number(functions_.size()), disjointTags(), number(tags_.size() + 1)}));
 }
 

@@ -104,6 +104,8 @@ private:
     [[nodiscard]] Shadow withAttributes(llvm::Value *value, Shadow shadow,
                                         llvm::ArrayRef<llvm::AttributeSet> sets);
     void escape(llvm::CallBase &call, llvm::Value *isExternal);
+    /// Gives the users of a result 1 in place of any other value than 0, since passes may change that value.
+    void replaceByTruth(llvm::Instruction &result);
     void visitLibraryCall(llvm::CallBase &call, const LibraryFunction &library);
     void visitIntrinsicCall(llvm::IntrinsicInst &call);
 

@@ -13,6 +13,7 @@ enum class Severity : std::uint8_t {
     Poison, ///< Also immediate undefined behaviour.
 };
 
+/// The order matters: the three groups are the severities, and `provesFault` tests ranges.
 enum class Cause : std::uint8_t {
     None,
     FastMath,
@@ -31,6 +32,9 @@ enum class Cause : std::uint8_t {
     LargeObject,
     EscapedPoison,
     Thread,
+    Environment,
+    ComparisonSize,
+    Dangling,
     Constructor,
     TooLong,
     Unchecked,
@@ -85,12 +89,15 @@ enum class Cause : std::uint8_t {
         "asks what the optimiser knows",
         "reads memory that a library may have left uninitialised",
         "passes a pointer that is not as dereferenceable as its attribute says",
-        "calls a library function that passes know, and may remove or replace",
+        "calls a function that passes may remove or replace",
         "calls a function with another signature",
         "fails to allocate, and passes may remove an allocation",
         "makes an object that is too large to check",
-        "gives a library memory that holds poison",
+        "gives a library a value that is not well defined",
         "runs in a second thread, and data races are not checked",
+        "uses errno or the floating-point environment, which passes need not keep",
+        "compares strings or memory, and only the sign of that is fixed",
+        "leaves a pointer to an object that is gone",
         "uses a global that a constructor or another module gives its value",
         "takes too long",
         "cannot be checked",
@@ -208,6 +215,7 @@ enum class Library : std::uint8_t {
     AppendString,
     Allocate, ///< If there is a pointer, it is reallocated.
     AllocateZeroed,
+    DuplicateString,
     Free,
 };
 
@@ -251,11 +259,12 @@ struct GlobalInfo {
     const char *name;
 };
 
-/// A part of a global whose initial value is undef.
-struct UndefinedPart {
+/// A part of a global whose initial value is undef, or a pointer into a global.
+struct InitialPart {
     Provenance global;
     std::uint64_t offset;
     std::uint64_t size;
+    Provenance target; ///< 0 for undef.
 };
 
 struct FunctionInfo {
@@ -268,8 +277,8 @@ struct ModuleInfo {
     State *state;
     const GlobalInfo *globals;
     std::uint64_t globalCount;
-    const UndefinedPart *undefinedParts;
-    std::uint64_t undefinedPartCount;
+    const InitialPart *initialParts;
+    std::uint64_t initialPartCount;
     const FunctionInfo *functions;
     std::uint64_t functionCount;
     /// Bit `a * tagCount + b` is set if TBAA says that tags a and b do not alias.

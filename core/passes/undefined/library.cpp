@@ -76,11 +76,17 @@ std::optional<LibraryFunction> libraryFunctionOf(const Function &declaration) {
         .Cases({"strcpy", "stpcpy"}, Row{CopyString, 2})
         .Case("strncpy", Row{CopyPaddedString, 2, 2})
         .Case("strcat", Row{AppendString, 2})
-        .Cases({"malloc", "_Znwm", "_Znam"}, Row{Allocate, 0, 0})
-        .Case("aligned_alloc", Row{Allocate, 0, 1})
+        .Case("strdup", Row{DuplicateString})
+        .Case("strndup", Row{DuplicateString, 1, 1})
+        .Cases({"malloc", "valloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t",
+                "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t"},
+               Row{Allocate, 0, 0})
+        .Cases({"aligned_alloc", "memalign"}, Row{Allocate, 0, 1})
         .Case("calloc", Row{AllocateZeroed, 0, 0, 1})
         .Case("realloc", Row{Allocate, 1, 1})
-        .Cases({"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm"}, Row{Free})
+        .Cases({"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t",
+                "_ZdaPvSt11align_val_t", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t"},
+               Row{Free})
         .Default(std::nullopt);
 }
 
@@ -103,7 +109,7 @@ bool isArithmetic(const Function &declaration) {
     const StringRef name = declaration.getName();
     if (any_of(declaration.getFunctionType()->params(), std::mem_fn(&Type::isPointerTy)))
         return false;
-    // These are the compiler's own, for complex numbers, and two that LLVM does not list.
+    // LLVM lists neither the compiler's own functions for complex numbers, nor toupper and tolower.
     if (is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3", "toupper", "tolower"}, name))
         return true;
     return isKnownToLlvm(declaration) &&

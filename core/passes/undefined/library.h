@@ -16,9 +16,7 @@ struct LibraryFunction {
     int size = none;  ///< The argument that gives the size, or the most that is read of a string.
     int count = none; ///< An argument that multiplies the size.
 
-    [[nodiscard]] bool allocates() const {
-        return effect == Library::Allocate || effect == Library::AllocateZeroed;
-    }
+    [[nodiscard]] bool allocates() const { return effect >= Library::Allocate && effect < Library::Free; }
 };
 
 [[nodiscard]] std::optional<LibraryFunction> libraryFunctionOf(const llvm::Function &declaration);

@@ -60,6 +60,19 @@ void FunctionInstrumentation::visitGetElementPtrInst(GetElementPtrInst &address)
         Value *outside = code_.originFromHook(Hook::Offset, {base, leaf.bits, &address, site()});
         leaf.origin = code_.select(code_.CreateIsNull(leaf.origin), outside, leaf.origin);
     }
+    // An offset that wraps round may lead back into the object.
+    SmallMapVector<Value *, APInt, 4> scales;
+    APInt constant(64, 0);
+    if (type->isPointerTy() && address.hasNoUnsignedSignedWrap() &&
+        address.collectOffset(layout_, 64, scales, constant))
+        for (const auto &[index, scale] : scales)
+            if (index->getType()->isIntegerTy(64) && scale.sgt(1)) {
+                const APInt largest = APInt::getSignedMaxValue(64).sdiv(scale);
+                leaf = poisonIf(leaf, code_.isOutside(index, ConstantRange(-largest - 1, largest + 1)),
+                                Cause::NotInBounds);
+            }
+    if (type->isPointerTy() && address.hasNoUnsignedWrap() && !address.hasAllConstantIndices())
+        leaf = poisonIf(leaf, code_.CreateICmpULT(&address, base), Cause::UnsignedOverflow);
     set({leaf});
 }
 
@@ -158,7 +171,7 @@ void FunctionInstrumentation::visitStoreInst(StoreInst &store) {
 }
 
 void FunctionInstrumentation::updateAtomically(Value *value) {
-    use(value, Severity::Unspecified);
+    use(value, Severity::Undef);
     setWhole(callLibraryHook(Library::Update, {current_->getOperand(0)},
                              code_.getInt64(layout_.getTypeStoreSize(value->getType()))));
 }

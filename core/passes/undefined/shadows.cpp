@@ -138,6 +138,11 @@ Value *ShadowBuilder::when(Value *condition, Origin origin) {
     return select(condition, ConstantInt::get(type, origin), Constant::getNullValue(type));
 }
 
+Value *ShadowBuilder::hasCause(Value *origins, Cause cause) {
+    return CreateICmpEQ(CreateAnd(origins, (1U << causeBits) - 1),
+                        ConstantInt::get(origins->getType(), Origin(cause)));
+}
+
 Value *ShadowBuilder::isPoison(Value *origins) {
     return CreateICmpUGE(origins, ConstantInt::get(origins->getType(), lowestOrigin(Severity::Poison)));
 }

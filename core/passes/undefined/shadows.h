@@ -10,7 +10,8 @@ namespace irscope::undefined {
 /// The shadow of a scalar or a vector. Both parts have one element for each lane.
 struct Leaf {
     llvm::Value *origin = nullptr;
-    /// A pointer's provenance. For other values, the bits that are undef or unspecified.
+    /// A pointer's provenance, or its address on the way to a byval parameter. For other values, the bits
+    /// that are undef or unspecified.
     llvm::Value *bits = nullptr;
 };
 
@@ -50,6 +51,7 @@ public:
     [[nodiscard]] llvm::Value *regroup(llvm::Value *origins, llvm::Type *leaf);
     /// Returns `origin` in the lanes in which the condition holds, and 0 in the others.
     [[nodiscard]] llvm::Value *when(llvm::Value *condition, Origin origin);
+    [[nodiscard]] llvm::Value *hasCause(llvm::Value *origins, Cause cause);
     [[nodiscard]] llvm::Value *isPoison(llvm::Value *origins);
     [[nodiscard]] llvm::Value *isOutside(llvm::Value *value, const llvm::ConstantRange &range);
     [[nodiscard]] llvm::Value *isMisaligned(llvm::Value *pointer, std::uint64_t alignment);

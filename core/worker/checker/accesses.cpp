@@ -7,8 +7,6 @@
 namespace irscope::undefined {
 namespace {
 
-constexpr std::uint64_t nullPageSize = 4096;
-
 /// An access that does not suit a buffer says nothing about the function.
 Origin faultIn(const Object &object, Cause cause, Site site) {
     return originOf(object.kind == Object::Kind::Buffer ? Cause::InvalidInput : cause, site);
@@ -34,10 +32,14 @@ Object *Checker::resolve(State::Pointer pointer, std::uint64_t size, bool writes
         return nullptr;
     }
     Object *object = pointer.provenance == 0 ? objects.at(pointer.address) : objects.find(pointer.provenance);
+    // A library may have reallocated it.
+    if (object && pointer.provenance == 0 && object->kind == Object::Kind::Heap && object->hasEscaped &&
+        !trial_ && !object->holds(pointer.address, size))
+        return nullptr;
     if (!object && pointer.provenance == 0) {
         // The memory is a library's, or holds variable arguments.
-        if (sandbox_ && (bytesAt(pointer.address) < __builtin_frame_address(0) ||
-                         bytesAt(pointer.address) >= sandbox_->topOfStack))
+        if (trial_ && (bytesAt(pointer.address) < __builtin_frame_address(0) ||
+                       bytesAt(pointer.address) >= trial_->topOfStack))
             giveUp(originOf(Cause::InvalidInput, site));
         return nullptr;
     }
@@ -57,12 +59,12 @@ Object *Checker::resolve(State::Pointer pointer, std::uint64_t size, bool writes
         return nullptr;
     }
     if (object->size > Object::largestSize)
-        use(originOf(Cause::LargeObject, site));
+        trial_ ? giveUp(originOf(Cause::LargeObject, site)) : use(originOf(Cause::LargeObject, site));
     if (writes && object->bytes.empty())
         spend(object->size / 64);
     if (const Frame *frame = frames_.empty() ? nullptr : &frames_.back();
-        frame && frame->promise >= (writes ? Promise::OnlyReads : Promise::NoAccess) &&
-        object->birth < frame->births && object->kind != Object::Kind::Constant)
+        frame && frame->effects >= (writes ? Effects::OnlyReads : Effects::NoAccess) &&
+        object->serial < frame->created && object->kind != Object::Kind::Constant)
         use(originOf(Cause::ForbiddenAccess, site));
     if (object->restrictScopes > 0 && pointer.provenance != 0 &&
         !scopes_.allows(*object, pointer.provenance, object->offsetOf(pointer.address), size, writes))
@@ -108,7 +110,7 @@ void Checker::load(State::Pointer pointer, Origin origin, Site site, Access acce
         const std::uint64_t offset = object->offsetOf(pointer.address) + lane * access.laneSize;
         std::uint8_t *bits = state_.bits + lane * access.laneSize;
         if (object->touch(offset, access.laneSize))
-            sandbox_->generate(*object, offset, access.laneSize, access.kind);
+            trial_->generate(*object, offset, access.laneSize, access.kind);
         Origin &worst = state_.origins[lane];
         std::size_t poisonBytes = 0;
         bool isFromLibrary = false;
@@ -136,6 +138,13 @@ void Checker::load(State::Pointer pointer, Origin origin, Site site, Access acce
                 object->bytes[at] = object->shadowAt(at);
                 object->bytes[at].tag = object->bytes[at].tag != 0 ? object->bytes[at].tag : access.tag;
             }
+        if (const Object *target = trial_ && access.kind != LaneKind::Pointer && worst == 0
+                                       ? objects.find(object->pointerAt(offset / 8 * 8))
+                                       : nullptr;
+            target && target->kind != Object::Kind::Buffer) {
+            worst = originOf(Cause::Address, site);
+            std::memset(bits, 0xFF, access.laneSize);
+        }
         if (access.kind == LaneKind::Pointer) {
             Provenance provenance = object->pointerAt(offset);
             // A library may have stored a pointer to a new object at the address of an old one.

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
+#include <cstring>
 
 namespace irscope::undefined {
 namespace {
 
 /// What a function on generated arguments may use of the stack.
-constexpr std::uint64_t sandboxStack = std::uint64_t{3} << 20;
+constexpr std::uint64_t trialStack = std::uint64_t{3} << 20;
 
 std::uint64_t depthBelow(const void *top) {
     return reinterpret_cast<std::uint64_t>(top) - reinterpret_cast<std::uint64_t>(__builtin_frame_address(0));
@@ -30,21 +30,30 @@ SiteName nameOf(Site site, const ModuleInfo &module) {
     return {std::prev(after)->name, static_cast<std::uint32_t>(site - std::prev(after)->firstSite)};
 }
 
-Checker::Checker(const ModuleInfo &module, bool isStrict, Sandbox *sandbox)
-    : module_(module), state_(*module.state), isStrict_(isStrict), sandbox_(sandbox) {
+Checker::Checker(const ModuleInfo &module, bool isStrict, Trial *trial)
+    : module_(module), state_(*module.state), isStrict_(isStrict), trial_(trial) {
     for (const GlobalInfo &global : std::span(module.globals, module.globalCount))
         objects.add(global.isConstant ? Object::Kind::Constant : Object::Kind::Global, global.address,
                     global.size);
-    // Such a part may be in memory that cannot be written, so it keeps its value.
-    for (const UndefinedPart &part : std::span(module.undefinedParts, module.undefinedPartCount))
-        if (Object *global = objects.find(part.global); global->shadows())
+    for (const InitialPart &part : std::span(module.initialParts, module.initialPartCount)) {
+        Object &global = *objects.find(part.global);
+        State::Pointer pointer{0, part.target};
+        if (part.target != 0) {
+            std::memcpy(&pointer.address, global.address + part.offset, sizeof pointer.address);
+            global.setPointer(part.offset, pointer);
+        } else if (global.shadows()) {
+            // The part may be in memory that cannot be written, so it keeps its value.
             for (std::uint64_t at = part.offset; at < part.offset + part.size; ++at)
-                global->bytes[at] = {global->address[at], 0xFF, 0, originOf(Cause::Uninitialised, 0)};
+                global.bytes[at] = {global.address[at], 0xFF, 0, originOf(Cause::Uninitialised, 0)};
+        }
+    }
 }
 
 void Checker::use(Origin origin, Severity allowed) {
     const Severity severity = severityOf(origin);
-    if (severity == Severity::None || severity == allowed)
+    // If a program depends on the size of a comparison, it behaves in another way with checks than without.
+    if (severity == Severity::None || severity == allowed ||
+        (!trial_ && causeOf(origin) == Cause::ComparisonSize))
         return;
     if (severity == Severity::Unspecified)
         doubt = doubt ? doubt : origin;
@@ -55,7 +64,7 @@ void Checker::use(Origin origin, Severity allowed) {
 }
 
 void Checker::stop(Origin origin) {
-    if (causeOf(origin) == Cause::InvalidInput)
+    if (trial_ && (causeOf(origin) == Cause::InvalidInput || causeOf(origin) == Cause::Unchecked))
         return giveUp(origin);
     finding = finding ? finding : origin;
     mustStop = true;
@@ -67,17 +76,17 @@ void Checker::giveUp(Origin reason) {
 }
 
 void Checker::spend(std::uint64_t fuel) {
-    if (sandbox_ && (sandbox_->fuel -= static_cast<std::int64_t>(fuel)) < 0)
+    if (trial_ && (trial_->fuel -= static_cast<std::int64_t>(fuel)) < 0)
         giveUp(originOf(Cause::TooLong, 0));
 }
 
-std::uint64_t Checker::enter(Promise promise) {
-    if (sandbox_ && depthBelow(sandbox_->topOfStack) > sandboxStack)
+std::uint64_t Checker::enter(Effects effects) {
+    if (trial_ && depthBelow(trial_->topOfStack) > trialStack)
         giveUp(originOf(Cause::LargeObject, 0));
-    Frame frame{objects.stack().size(), scopes_.count(), objects.births(), promise};
-    if (promise == Promise::None && !frames_.empty()) {
-        frame.births = frames_.back().births;
-        frame.promise = frames_.back().promise;
+    Frame frame{objects.stack().size(), scopes_.count(), objects.created(), effects};
+    if (effects == Effects::Any && !frames_.empty()) {
+        frame.created = frames_.back().created;
+        frame.effects = frames_.back().effects;
     }
     frames_.push_back(frame);
     return frames_.size() - 1;
@@ -93,7 +102,7 @@ void Checker::leaveDownTo(std::size_t frames) {
 }
 
 Provenance Checker::addToStack(std::uint64_t address, std::uint64_t size, Site site, std::uint64_t original) {
-    if (sandbox_ && size > sandboxStack - std::min(sandboxStack, depthBelow(sandbox_->topOfStack)))
+    if (trial_ && size > trialStack - std::min(trialStack, depthBelow(trial_->topOfStack)))
         giveUp(originOf(Cause::LargeObject, site));
     if (address == 0 || mustStop)
         return 0;
@@ -157,10 +166,15 @@ void Checker::escape(Object &object, bool mayWrite) {
     for (std::vector<Object *> open = {&object}; !open.empty();) {
         Object &next = *open.back();
         open.pop_back();
-        if (!std::exchange(next.hasEscaped, true))
-            for (const State::Pointer &pointer : next.pointers)
-                if (Object *target = objects.find(pointer.provenance))
-                    open.push_back(target);
+        if (std::exchange(next.hasEscaped, true) && &next != &object)
+            continue;
+        for (State::Pointer &pointer : next.pointers)
+            if (Object *target = objects.find(pointer.provenance); target && target != &object) {
+                open.push_back(target);
+                // The library may make it larger where it is, as getline does.
+                if (target->kind == Object::Kind::Heap)
+                    pointer.provenance = 0;
+            }
     }
 }
 
@@ -176,10 +190,10 @@ std::uint64_t Checker::answer(Hook hook, std::uint64_t a, std::uint64_t b, std::
             stop(a);
         break;
     case Hook::Unchecked:
-        sandbox_ ? giveUp(originOf(Cause::Unchecked, a)) : use(originOf(Cause::Unchecked, a));
+        trial_ ? giveUp(originOf(Cause::Unchecked, a)) : use(originOf(Cause::Unchecked, a));
         break;
     case Hook::Enter:
-        return enter(static_cast<Promise>(b));
+        return enter(static_cast<Effects>(b));
     case Hook::Leave:
     case Hook::Unwind:
         leaveDownTo(hook == Hook::Leave ? a : a + 1);
@@ -207,10 +221,13 @@ std::uint64_t Checker::answer(Hook hook, std::uint64_t a, std::uint64_t b, std::
         return compare(a, b, c != 0, d);
     case Hook::Address: {
         const Object *object = b == 0 ? objects.at(a) : objects.find(b);
-        return (object ? object->kind == Object::Kind::Buffer : b == 0) ? 0 : originOf(Cause::Address, c);
+        return (object ? object->kind == Object::Kind::Buffer : b == 0 && (!trial_ || a < nullPageSize))
+                   ? 0
+                   : originOf(Cause::Address, c);
     }
     case Hook::Dereferenceable:
         if (const Object *object = objects.find(b); a == 0 || (object ? !object->holds(a, c) : b != 0))
+            // Site 0 is the call with the generated arguments.
             use(originOf(d == 0 ? Cause::InvalidInput : Cause::Dereferenceable, d));
         break;
     case Hook::Escape:

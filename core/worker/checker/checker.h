@@ -4,6 +4,7 @@
 #include "worker/checker/restrict_scopes.h"
 
 #include <functional>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -12,6 +13,8 @@ namespace irscope::undefined {
 /// Returns true for undefined behaviour that no correct pass adds to code that has none. Passes may add other
 /// kinds as the checker sees them: they widen loads, and hoist them out of an object's lifetime.
 [[nodiscard]] bool provesFault(Origin origin);
+
+constexpr std::uint64_t nullPageSize = 4096;
 
 struct SiteName {
     std::string_view function;
@@ -24,7 +27,7 @@ struct SiteName {
 class Checker {
 public:
     /// For one call of a function on generated arguments. A whole program has none.
-    struct Sandbox {
+    struct Trial {
         std::int64_t fuel = 0; ///< Each hook takes one unit, and work on many bytes takes more.
         std::uint64_t largestAllocation = 0;
         const void *topOfStack = nullptr;
@@ -35,14 +38,19 @@ public:
     struct Allocation {
         std::uint64_t size = 0;
         bool isZeroed = false;
-        State::Pointer old{}; ///< What is reallocated.
+        State::Pointer old{};                 ///< What is reallocated.
+        std::span<const std::uint8_t> string; ///< What is duplicated.
     };
 
     /// Unless it is strict, the checker finds only what `provesFault`.
-    Checker(const ModuleInfo &module, bool isStrict, Sandbox *sandbox = nullptr);
+    Checker(const ModuleInfo &module, bool isStrict, Trial *trial = nullptr);
 
+    /// `Hook` says what the arguments are.
     std::uint64_t answer(Hook hook, std::uint64_t a, std::uint64_t b, std::uint64_t c, std::uint64_t d,
                          std::uint64_t e);
+    /// Notes that behaviour depends on a value with this origin, unless that has the severity `allowed`.
+    void use(Origin origin, Severity allowed = Severity::None);
+    void spend(std::uint64_t fuel);
     /// Gives up on a run, for a reason that is not undefined behaviour.
     void giveUp(Origin reason);
     /// Notes that a library can reach the object, and those that it points to.
@@ -56,20 +64,19 @@ public:
     Allocation allocation; ///< What the next call of an allocator is for.
 
 private:
-    enum class Promise : std::uint8_t { None, OnlyReads, NoAccess };
+    /// What a function's attributes allow it to do with the memory of its callers.
+    enum class Effects : std::uint8_t { Any, OnlyReads, NoAccess };
 
     struct Frame {
         std::size_t stackObjects = 0;
         std::size_t scopes = 0;
-        std::uint64_t births = 0; ///< Objects from before this are subject to the promise.
-        Promise promise = Promise::None;
+        std::uint64_t created = 0; ///< Objects from before this are those of the callers.
+        Effects effects = Effects::Any;
     };
 
     // checker.cpp
-    void use(Origin origin, Severity allowed = Severity::None);
     void stop(Origin origin);
-    void spend(std::uint64_t fuel);
-    std::uint64_t enter(Promise promise);
+    std::uint64_t enter(Effects effects);
     void leaveDownTo(std::size_t frames);
     Provenance addToStack(std::uint64_t address, std::uint64_t size, Site site, std::uint64_t original);
     void setLifetime(Provenance provenance, bool starts);
@@ -101,7 +108,7 @@ private:
     const ModuleInfo &module_;
     State &state_;
     bool isStrict_;
-    Sandbox *sandbox_;
+    Trial *trial_;
     std::vector<Frame> frames_;
     RestrictScopes scopes_;
 };

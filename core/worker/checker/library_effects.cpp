@@ -16,7 +16,7 @@ std::uint8_t Checker::readByte(State::Pointer pointer, std::uint64_t index, Site
     if (object) {
         const std::uint64_t offset = object->offsetOf(pointer.address);
         if (object->touch(offset, 1))
-            sandbox_->generate(*object, offset, 1, LaneKind::Integer);
+            trial_->generate(*object, offset, 1, LaneKind::Integer);
         origin = std::max(origin, originOfRead(*object, object->shadowAt(offset), site));
     }
     return *bytesAt(pointer.address);
@@ -50,7 +50,9 @@ void Checker::copy(State::Pointer to, State::Pointer from, std::uint64_t size, S
 
 Object *Checker::checkFree(State::Pointer pointer, Site site) {
     Object *object = pointer.provenance == 0 ? objects.at(pointer.address) : objects.find(pointer.provenance);
-    if (pointer.address == 0 || (!object && pointer.provenance == 0))
+    if (pointer.address == 0 ||
+        (pointer.provenance == 0 && (!object || (object->hasEscaped && object->kind == Object::Kind::Heap &&
+                                                 object->offsetOf(pointer.address) != 0))))
         return nullptr;
     if (object && object->isAlive &&
         (object->kind == Object::Kind::Buffer ||
@@ -91,7 +93,7 @@ Origin Checker::callLibrary(Library effect, Site site, std::uint64_t size) {
     case Library::Update:
         for (std::uint64_t i = 0; i < size; ++i)
             readByte(first, i, site, origin);
-        use(origin);
+        use(severityOf(origin) == Severity::Undef ? originOf(Cause::MaybeUninitialised, site) : origin);
         write(first, size, site);
         return 0;
     case Library::CompareBytes:
@@ -129,10 +131,16 @@ Origin Checker::callLibrary(Library effect, Site site, std::uint64_t size) {
                       first.provenance == absentPointer ? State::Pointer() : first};
         const Object *old = checkFree(allocation.old, site);
         allocation.old.provenance = old ? old->provenance : 0;
-        if (sandbox_ && (size > sandbox_->largestAllocation ||
-                         (allocation.old.address != 0 && (!old || old->kind != Object::Kind::Heap))))
+        if (trial_ && (size > trial_->largestAllocation ||
+                       (allocation.old.address != 0 && (!old || old->kind != Object::Kind::Heap))))
             giveUp(originOf(Cause::InvalidInput, site));
         break;
+    }
+    case Library::DuplicateString: {
+        const std::uint64_t length = readString(first, size, site, origin);
+        use(origin);
+        allocation = {.size = length + 1, .isZeroed = true, .string = {bytesAt(first.address), length}};
+        return 0;
     }
     case Library::Free:
         if (Object *object = checkFree(first, site); object && object->kind == Object::Kind::Heap)

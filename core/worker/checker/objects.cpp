@@ -109,7 +109,7 @@ Object &Objects::add(Object::Kind kind, std::uint8_t *address, std::uint64_t siz
               .address = address,
               .size = size,
               .provenance = object.provenance,
-              .birth = births_++,
+              .serial = created_++,
               .bytes = std::move(object.bytes)};
     if (kind == Object::Kind::Stack)
         stack_.push_back(&object);

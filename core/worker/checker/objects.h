@@ -48,7 +48,7 @@ struct Object {
     std::uint8_t *address = nullptr;
     std::uint64_t size = 0;
     Provenance provenance = 0;
-    std::uint64_t birth = 0; ///< The number of objects that were made before it.
+    std::uint64_t serial = 0; ///< The number of objects that were made before it.
     bool isAlive = true;
     bool isAccessed = false;
     bool hasEscaped = false; ///< A library may write to it.
@@ -81,7 +81,7 @@ public:
     /// Returns the object that holds the byte, or null.
     [[nodiscard]] Object *at(std::uint64_t address);
 
-    [[nodiscard]] std::uint64_t births() const { return births_; }
+    [[nodiscard]] std::uint64_t created() const { return created_; }
     /// Returns the objects on the stack, the newest last. Only that one may be removed.
     [[nodiscard]] const std::vector<Object *> &stack() const { return stack_; }
 
@@ -90,7 +90,7 @@ private:
     std::vector<Object *> unused_;
     std::vector<Object *> stack_;
     std::map<std::uint64_t, Object *> byAddress_; ///< Without those on the stack.
-    std::uint64_t births_ = 0;
+    std::uint64_t created_ = 0;
 };
 
 [[nodiscard]] inline std::uint8_t *bytesAt(std::uint64_t address) {

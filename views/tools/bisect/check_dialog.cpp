@@ -109,12 +109,13 @@ void CheckDialog::enableFields() {
 
 void CheckDialog::present() {
     bringUp();
-    if (isBusy() || result_)
+    if (isBusy())
         return;
+    if (result_)
+        return showResult(CheckResult(*result_));
     offerSubjects();
     if (workbench_.document.input().confined)
-        showOutcome(tr("This runs the code in the document, which can then do all that you can. Press Start "
-                       "only if you trust it"));
+        clearResult();
     else
         start();
 }
@@ -194,6 +195,9 @@ void CheckDialog::clearResult() {
     goTo_->setEnabled(false);
     report_->setEnabled(false);
     showOutcome(wasBusy ? tr("Stopped, because the run has changed") : QString());
+    if (workbench_.document.input().confined)
+        showOutcome(tr("This runs the code in the document, which can then do all that you can. Press Start "
+                       "only if you trust it"));
 }
 
 } // namespace irscope

@@ -76,19 +76,19 @@ void ReportDialog::makeForm() {
     save_->setDefault(true);
     form_->addRow(tr("Folder:"), hbox({{folder_, 1}, choose, save_}));
     connect(step_, &QSpinBox::valueChanged, this, &ReportDialog::showStep);
-    connect(step_, &QSpinBox::valueChanged, this, [this] { test_.reset(); });
     connect(choose, &QPushButton::clicked, this, &ReportDialog::browse);
     connect(save_, &QPushButton::clicked, this, &ReportDialog::save);
 }
 
 void ReportDialog::present(std::optional<ModuleTest> test) {
     const Selection &selection = workbench_.selection;
+    if (test)
+        tests_[selection.step()] = std::move(*test);
     if (!isBusy()) {
         showStep();
         const bool hasStep = !selection.isWholeRun() && selection.step() != StepIndex::Input;
         step_->setValue(static_cast<int>(
             number(hasStep ? selection.step() : failedStep(workbench_.document).value_or(StepIndex::Input))));
-        test_ = std::move(test);
     }
     bringUp();
     (step_->value() == 0 ? static_cast<QWidget *>(step_) : folder_)->setFocus();
@@ -107,9 +107,10 @@ void ReportDialog::showStep() {
     }
     const Trace &trace = selection.trace();
     const Step &step = trace[index];
-    title_->setText(tr("%1 on %2: %3")
-                        .arg(displayName(trace[step.start.pass]), displayName(trace[step.start.unit]),
-                             nameOf(step.status())));
+    title_->setText(
+        tr("%1 on %2: %3")
+            .arg(displayName(trace[step.start.pass]), displayName(trace[step.start.unit]),
+                 tests_.contains(index) ? tr("wrong, with the test that shows it") : nameOf(step.status())));
 }
 
 void ReportDialog::browse() {
@@ -125,10 +126,12 @@ void ReportDialog::save() {
     report_.reset();
     text_->clear();
     const QString folder = folder_->text();
+    const StepIndex step{static_cast<std::uint32_t>(step_->value())};
     task_ = saveBugReport(
-        workbench_.document, StepIndex{static_cast<std::uint32_t>(step_->value())},
+        workbench_.document, step,
         folder.isEmpty() ? folder : QDir(inputFolderOf(workbench_.document)).absoluteFilePath(folder),
-        [this](const QString &text) { showProgress(text); }, test_);
+        [this](const QString &text) { showProgress(text); },
+        tests_.contains(step) ? std::optional(tests_.at(step)) : std::nullopt);
     enableButtons();
     task_.start([this](const Result<BugReport> &report) { showReport(report); });
 }
@@ -187,7 +190,7 @@ void ReportDialog::cancel() {
 }
 
 void ReportDialog::runReplaced() {
-    test_.reset();
+    tests_.clear();
     // Shrinking needs only the report's own files.
     if (task_.isRunning() && !stopShrinking_.stop_possible()) {
         abandon();

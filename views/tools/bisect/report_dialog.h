@@ -40,7 +40,7 @@ private:
     QPushButton *shrink_;
     QPushButton *copy_;
     QPushButton *open_;
-    std::optional<ModuleTest> test_; ///< For the step that the dialog was opened with.
+    std::map<StepIndex, ModuleTest> tests_;
     std::optional<BugReport> report_;
     std::stop_source stopShrinking_{std::nostopstate};
     Task<Result<BugReport>> task_;

@@ -18,7 +18,18 @@ using namespace undefined;
 constexpr std::int64_t fuelPerCall = 200'000;
 constexpr std::int64_t fuelPerFunction = 20'000'000;
 
-SharedGlobals sharedGlobalsOf(const llvm::Module &before, const llvm::Module &after, bool includesLocal) {
+/// Returns true if a local global is the same in both. A pass may split one, or drop the stores that nothing
+/// reads.
+bool keepsItsMeaning(const llvm::GlobalVariable &old, const llvm::GlobalVariable &now) {
+    return old.getValueType()->getTypeID() == now.getValueType()->getTypeID() && !now.isConstant() &&
+           !now.isDeclaration() &&
+           old.getDataLayout().getTypeSizeInBits(old.getValueType()) ==
+               now.getDataLayout().getTypeSizeInBits(now.getValueType()) &&
+           !llvm::isa<llvm::UndefValue>(old.getInitializer()) &&
+           llvm::any_of(now.users(), llvm::IsaPred<llvm::LoadInst>);
+}
+
+SharedGlobals sharedGlobalsOf(const llvm::Module &before, const llvm::Module &after) {
     const llvm::GlobalVariable *constructors = before.getNamedGlobal("llvm.global_ctors");
     const bool hasConstructors = constructors && constructors->hasInitializer() &&
                                  constructors->getInitializer()->getNumOperands() > 0;
@@ -29,11 +40,11 @@ SharedGlobals sharedGlobalsOf(const llvm::Module &before, const llvm::Module &af
             !old.hasLocalLinkage() &&
             (now ? !now->hasLocalLinkage() : old.isDiscardableIfUnused() || old.isDeclaration());
         const bool isMutable = !old.isDeclaration() && !old.isConstant();
-        shared[old.getName().str()] = {.isNamed = old.hasName() &&
-                                                  (isVisible || (includesLocal && now && isMutable)),
-                                       .isInput = isVisible,
-                                       .isInDoubt = (hasConstructors && isMutable) ||
-                                                    (now && now->isDeclaration() && !old.isDeclaration())};
+        shared[old.getName().str()] = {
+            .isNamed = old.hasName() && (isVisible || (now && isMutable && keepsItsMeaning(old, *now))),
+            .isInput = isVisible,
+            .isInDoubt =
+                (hasConstructors && isMutable) || (now && now->isDeclaration() && !old.isDeclaration())};
     }
     return shared;
 }
@@ -142,39 +153,54 @@ private:
 
     /// Returns nothing if the input says nothing.
     std::optional<FunctionCheck> compare(CallInput &input) {
-        const auto isOfInput = [](Origin origin) {
+        // These say that the generated values do not suit the function's types.
+        const auto isOfInput = [&](Origin origin) {
+            const Cause cause = causeOf(origin);
             return severityOf(origin) == Severity::Poison &&
-                   (siteOf(origin) == 0 || causeOf(origin) == Cause::InvalidInput);
+                   (siteOf(origin) == 0 || cause == Cause::InvalidInput || cause == Cause::Metadata ||
+                    cause == Cause::Attribute ||
+                    (!generator_.comparesWithNull &&
+                     (cause == Cause::Null || cause == Cause::OffsetFromNull)));
         };
         const Origin unsuitable = originOf(Cause::InvalidInput, 0);
-        const Outcome old =
-            sandbox_.call({before_, generator_, generator_, globals_, true, true, fuelPerCall}, input);
+        const Outcome old = sandbox_.call({.version = before_,
+                                           .entry = generator_,
+                                           .generator = generator_,
+                                           .globals = globals_,
+                                           .fuel = fuelPerCall},
+                                          input);
         fuelUsed_ += old.fuelUsed;
         if (old.end == Outcome::End::GaveUp || old.end == Outcome::End::Signal || isOfInput(old.finding))
-            return skip(old.end == Outcome::End::GaveUp ? old.doubt : unsuitable, before_);
-        const Outcome now = sandbox_.call({after_, later_, generator_, globals_, old.finding != 0, false,
-                                           20 * old.fuelUsed + 5 * fuelPerCall},
+            return skip(old.end == Outcome::End::GaveUp ? old.reasonToGiveUp : unsuitable, before_);
+        const Outcome now = sandbox_.call({.version = after_,
+                                           .entry = later_,
+                                           .generator = generator_,
+                                           .globals = globals_,
+                                           .isStrict = old.finding != 0,
+                                           .extendsInput = false,
+                                           .fuel = 20 * old.fuelUsed + 5 * fuelPerCall},
                                           input);
         fuelUsed_ += std::min(now.fuelUsed, fuelPerCall);
-        const Cause gaveUp = now.end == Outcome::End::GaveUp ? causeOf(now.doubt) : Cause::None;
-        if (gaveUp == Cause::Unchecked || gaveUp == Cause::LargeObject ||
-            (gaveUp == Cause::InvalidInput && old.finding != 0))
-            return skip(now.doubt, after_);
+        const Cause obstacle = causeOf(now.reasonToGiveUp);
+        if (obstacle == Cause::Unchecked || obstacle == Cause::LargeObject ||
+            (obstacle == Cause::InvalidInput && old.finding != 0))
+            return skip(now.reasonToGiveUp, after_);
 
         const std::optional<Difference> difference = differenceOf(old, now, inlinable_);
         if (!difference)
             return old.finding != 0 ? skip(old.finding, before_) : std::optional(FunctionCheck{name_});
-        if (isOfInput(difference->excuse))
+        if (isOfInput(difference->licence))
             return skip(unsuitable, before_);
         FunctionCheck check{
             .function = name_, .input = input, .before = difference->before, .after = difference->after};
-        const Origin fault = old.finding != 0                                         ? old.finding
-                             : severityOf(difference->excuse) > Severity::Unspecified ? difference->excuse
-                                                                                      : 0;
-        const Origin doubt = old.doubt != 0                  ? old.doubt
-                             : difference->excuse != 0       ? difference->excuse
-                             : gaveUp == Cause::InvalidInput ? unsuitable
-                                                             : 0;
+        const Origin fault = old.finding != 0                                          ? old.finding
+                             : severityOf(difference->licence) > Severity::Unspecified ? difference->licence
+                                                                                       : 0;
+        const Origin doubt = old.doubt != 0                         ? old.doubt
+                             : difference->licence != 0             ? difference->licence
+                             : obstacle == Cause::InvalidInput      ? unsuitable
+                             : causeOf(now.doubt) == Cause::Builtin ? originOf(Cause::Builtin, 0)
+                                                                    : 0;
         check.verdict = fault != 0   ? Verdict::Undefined
                         : doubt != 0 ? Verdict::Unknown
                                      : Verdict::Miscompiled;
@@ -210,7 +236,7 @@ Result<FunctionChecks> compareFunctions(const CompareRequest &request) {
     const Result<std::unique_ptr<llvm::Module>> now = loadForHost(request.after, contexts[1]);
     if (!old || !now)
         return (old ? now : old).failure();
-    const SharedGlobals globals = sharedGlobalsOf(**old, **now, request.comparesLocalGlobals);
+    const SharedGlobals globals = sharedGlobalsOf(**old, **now);
     Result<Harness> first = loadHarness(**old, request.functions, Sandbox::host());
     Result<Harness> second = loadHarness(**now, request.functions, Sandbox::host());
     if (!first || !second)

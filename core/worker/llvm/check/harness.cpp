@@ -20,6 +20,7 @@ using undefined::LaneKind;
 
 constexpr const char *stubHost = "irscope.call";
 constexpr const char *calleeHost = "irscope.is_generated";
+constexpr const char *calleeAttribute = "irscope.callee";
 constexpr const char *functionTable = "irscope.functions";
 constexpr const char *infoName = "irscope.info";
 constexpr std::uint64_t blockAlignment = 64;
@@ -139,8 +140,8 @@ Entry addEntry(Function &function) {
     return entry;
 }
 
-/// Returns true if the calls of a declared function are made.
-bool isMade(const Function &function) {
+/// Returns true for a declared function that gets no stub.
+bool isReallyCalled(const Function &function) {
     return function.isIntrinsic() || undefined::libraryFunctionOf(function) ||
            undefined::isArithmetic(function);
 }
@@ -157,14 +158,20 @@ Function *addStub(Function &callee, FunctionType *type, const CallBase *call, st
              .signature = signatureOf(type, module.getDataLayout(), places),
              .isPure = effects.onlyReadsMemory(),
              .returns = !callee.doesNotReturn() && !attributes.hasFnAttr(Attribute::NoReturn),
-             .isBuiltin = undefined::isKnownToLlvm(callee)});
+             .isBuiltin = undefined::isKnownToLlvm(callee),
+             .isPrintf = is_contained({"printf", "fprintf"}, callee.getName()),
+             .allocates = callee.returnDoesNotAlias() || attributes.hasRetAttr(Attribute::NoAlias)});
     stub.isRemovable =
         stub.isBuiltin || effects != MemoryEffects::unknown() || callee.hasFnAttribute(Attribute::AllocKind);
-    for (const auto [index, parameter] : enumerate(stub.signature.parameters))
-        parameter.isRead = call && !stub.isBuiltin && !effects.onlyWritesMemory() &&
+    for (const auto [index, parameter] : enumerate(stub.signature.parameters)) {
+        parameter.isWritten = !attributes.hasParamAttr(index, Attribute::ReadOnly) &&
+                              !attributes.hasParamAttr(index, Attribute::ReadNone) &&
+                              !(call && call->onlyReadsMemory(index));
+        parameter.isRead = call && (!stub.isBuiltin || stub.isPrintf) && !effects.onlyWritesMemory() &&
                            !call->onlyWritesMemory(index) &&
                            !call->paramHasAttr(index, Attribute::StructRet) &&
                            !call->paramHasAttr(index, Attribute::Initializes);
+    }
 
     Function *function = Function::Create(type, GlobalValue::InternalLinkage, "irscope.stub", module);
     function->setCallingConv(call ? call->getCallingConv() : callee.getCallingConv());
@@ -172,6 +179,7 @@ Function *addStub(Function &callee, FunctionType *type, const CallBase *call, st
     function->addRetAttrs(AttrBuilder(context, callee.getReturnType() == type->getReturnType()
                                                    ? callee.getAttributes().getRetAttrs()
                                                    : AttributeSet()));
+    function->addFnAttr(calleeAttribute, callee.getName());
     if (call)
         copyProcessor(*call->getFunction(), *function);
     IRBuilder<> code(BasicBlock::Create(context, "", function));
@@ -206,7 +214,7 @@ void addCallbackStubs(Module &module, Harness &harness) {
     FunctionCallee isGenerated = module.getOrInsertFunction(calleeHost, code.getInt1Ty(), code.getPtrTy());
     cast<Function>(isGenerated.getCallee())->addFnAttr(undefined::hostAttribute);
     Function *callback = Function::Create(FunctionType::get(code.getVoidTy(), false),
-                                          GlobalValue::ExternalLinkage, "a callback", module);
+                                          GlobalValue::ExternalLinkage, "", module);
     for (CallBase *call : calls) {
         code.SetInsertPoint(call);
         Value *callee = call->getCalledOperand();
@@ -219,7 +227,7 @@ void addCallbackStubs(Module &module, Harness &harness) {
 
 void addStubs(Module &module, Harness &harness) {
     for (Function *callee : to_vector(make_pointer_range(module))) {
-        if (!callee->isDeclaration() || isMade(*callee))
+        if (!callee->isDeclaration() || isReallyCalled(*callee))
             continue;
         for (Use *use : to_vector(make_pointer_range(callee->uses())))
             if (auto *call = dyn_cast<CallBase>(use->getUser()); call && call->isCallee(use)) {
@@ -270,13 +278,6 @@ void prune(Module &module, Harness &harness) {
     GlobalDCEPass().run(module, none);
 
     for (GlobalVariable *global : to_vector(make_pointer_range(module.globals()))) {
-        for (User *user : to_vector(global->users()))
-            if (auto *address = dyn_cast<IntrinsicInst>(user);
-                address && address->getIntrinsicID() == Intrinsic::threadlocal_address) {
-                address->replaceAllUsesWith(global);
-                address->eraseFromParent();
-            }
-        global->setThreadLocal(false);
         if (global->isDeclaration()) {
             harness.declaredGlobals.insert(global->getName());
             global->replaceInitializer(
@@ -288,15 +289,21 @@ void prune(Module &module, Harness &harness) {
     }
 }
 
-/// Adds a table of the functions whose addresses the code can store. It ends with null.
-void addFunctionTable(Module &module) {
+/// Adds a table of the functions whose addresses the code can store, and returns their names.
+std::vector<std::string> addFunctionTable(Module &module) {
+    std::vector<std::string> names;
     SmallVector<Constant *> addresses;
     for (Function &function : module)
-        if (!function.isIntrinsic() && function.hasAddressTaken())
+        if (!function.isIntrinsic() && function.hasAddressTaken()) {
+            names.emplace_back(function.hasLocalLinkage()
+                                   ? function.getFnAttribute(calleeAttribute).getValueAsString()
+                                   : function.getName());
             addresses.push_back(&function);
+        }
     addresses.push_back(ConstantPointerNull::get(PointerType::getUnqual(module.getContext())));
     Constant *table = ConstantStruct::getAnon(addresses);
     new GlobalVariable(module, table->getType(), true, GlobalValue::ExternalLinkage, table, functionTable);
+    return names;
 }
 
 Error link(const Module &module, const std::string &object, const Host &host, orc::LLJIT &jit) {
@@ -340,7 +347,7 @@ Result<Harness> loadHarness(Module &module, std::span<const std::string> functio
     prune(module, harness);
     addStubs(module, harness);
     addCallbackStubs(module, harness);
-    addFunctionTable(module);
+    const std::vector<std::string> addressed = addFunctionTable(module);
     GlobalVariable *info = instrumentation.run();
     info->setName(infoName);
     info->setLinkage(GlobalValue::ExternalLinkage);
@@ -355,13 +362,19 @@ Result<Harness> loadHarness(Module &module, std::span<const std::string> functio
     harness.jit = std::move(*jit);
     if (Error error = link(module, *object, host, *harness.jit))
         return failureOf(std::move(error));
+    // The lookup's own error does not name the missing symbol.
+    const auto cause = std::make_shared<std::string>();
+    harness.jit->getExecutionSession().setErrorReporter(
+        [cause](Error error) { *cause = toString(std::move(error)); });
     Expected<orc::ExecutorAddr> address = harness.jit->lookup(infoName);
-    if (!address)
-        return failureOf(address.takeError());
+    if (!address) {
+        const Failure failure = failureOf(address.takeError());
+        return cause->empty() ? failure : failureOf(createStringError(*cause));
+    }
     harness.info = address->toPtr<const undefined::ModuleInfo *>();
-    for (const auto *function = cantFail(harness.jit->lookup(functionTable)).toPtr<const std::uint64_t *>();
-         *function != 0; ++function)
-        harness.functionAddresses.insert(*function);
+    const auto *table = cantFail(harness.jit->lookup(functionTable)).toPtr<const std::uint64_t *>();
+    for (const auto [index, name] : enumerate(addressed))
+        harness.functionsByAddress[table[index]] = name;
     for (auto &[name, entry] : harness.entries)
         entry.call = cantFail(harness.jit->lookup(entryName(name))).toPtr<void (*)(std::uint8_t *)>();
     return harness;

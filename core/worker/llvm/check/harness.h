@@ -12,7 +12,6 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <span>
 
 namespace llvm {
@@ -44,6 +43,7 @@ struct Parameter {
     bool isUninitialised = false; ///< What it points to has no value yet, as with sret.
     bool isDeadOnReturn = false;  ///< What it points to has no value afterwards.
     bool isRead = false;          ///< An undefined function reads what it points to.
+    bool isWritten = false;       ///< An undefined function may write there.
 };
 
 /// The layout of one block of memory that holds a call's arguments and its result.
@@ -63,12 +63,14 @@ struct Entry {
 };
 
 struct Stub {
-    std::string callee;
+    std::string callee; ///< Empty for a generated pointer.
     Signature signature;
     bool isPure = false;
     bool returns = true;
     bool isRemovable = false; ///< A pass may drop the call, or replace it by others.
     bool isBuiltin = false;
+    bool isPrintf = false;
+    bool allocates = false;
 };
 
 /// What the loaded code calls.
@@ -89,7 +91,7 @@ struct Harness {
     std::vector<Stub> stubs;
     llvm::StringSet<> declaredGlobals;
     llvm::StringSet<> definedFunctions;
-    std::set<std::uint64_t> functionAddresses;
+    std::map<std::uint64_t, std::string> functionsByAddress; ///< The name of a local function is empty.
     const undefined::ModuleInfo *info = nullptr;
     std::unique_ptr<llvm::orc::LLJIT> jit;
 };

@@ -141,7 +141,7 @@ bool mayAlias(const GeneratedValue &value, const Entry &entry) {
 
 void choosePointer(GeneratedValue &pointer, const CallInput &input, const Entry &entry, Random &random) {
     pointer.bytes = bytesOf(integer(0, 64));
-    if (entry.comparesWithNull && random.chance(pointer.place == Place::Memory ? 20 : 8))
+    if (pointer.place == Place::Argument ? random.chance(8) : entry.comparesWithNull && random.chance(20))
         return;
     pointer.buffer = ownBuffer(pointer);
     // Pointers that are close together in memory often mark the start and the end of one array.

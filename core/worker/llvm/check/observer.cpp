@@ -23,9 +23,12 @@ std::uint64_t addressIn(const Datum &datum) {
 std::string Observer::targetOf(std::uint64_t address, const Object *object) const {
     if (const auto named = object ? names.find(object->provenance) : names.end(); named != names.end())
         return textOfAddress(named->second.name,
-                             std::int64_t(object->offsetOf(address) - named->second.entrance));
-    // Passes move data between the heap, the stack and constants, and merge functions.
-    return object ? otherMemory : harness_.functionAddresses.contains(address) ? "a function" : "";
+                             std::int64_t(object->offsetOf(address) - named->second.startOffset));
+    const auto function = harness_.functionsByAddress.find(address);
+    if (!object && function == harness_.functionsByAddress.end())
+        return {};
+    // Passes move data between the heap, the stack and constants, and merge local functions.
+    return object || function->second.empty() ? otherMemory : '@' + function->second;
 }
 
 std::pair<Datum, const Object *> Observer::read(const Object &object, std::uint64_t offset,
@@ -44,7 +47,7 @@ std::pair<Datum, const Object *> Observer::read(const Object &object, std::uint6
     // A pointer to an object that is gone may have any value.
     if (provenance != 0 && !objects_.find(provenance))
         for (ByteShadow &byte : datum.bytes)
-            byte = {byte.value, 0xFF, 0, originOf(Cause::NanBits, 0)};
+            byte = {byte.value, 0xFF, 0, originOf(Cause::Dangling, 0)};
     return {std::move(datum),
             target && target->isAlive && !names.contains(target->provenance) ? target : nullptr};
 }
@@ -83,27 +86,27 @@ void Observer::addValue(Data &data, const std::string &name, const Object &block
     }
 }
 
-void Observer::addWrites(Outcome &outcome) {
-    for (const auto &[provenance, named] : names) {
-        const Object &object = *objects_.find(provenance);
-        if (!named.isCompared)
+Words Observer::writtenWords(Provenance provenance, Data *reached) {
+    const Object &object = *objects_.find(provenance);
+    const NamedObject &named = names.at(provenance);
+    Words words;
+    for (std::uint64_t at = object.firstWritten / wordSize * wordSize; at < object.endOfWritten;
+         at += wordSize) {
+        const std::uint64_t size = std::min(wordSize, object.size - at);
+        auto [now, target] = read(object, at, size);
+        if (std::memcmp(object.address + at, &named.initial[at], size) == 0 &&
+            std::ranges::none_of(now.bytes, &ByteShadow::origin))
             continue;
-        for (std::uint64_t at = object.firstWritten / wordSize * wordSize; at < object.endOfWritten;
-             at += wordSize) {
-            const std::uint64_t size = std::min(wordSize, object.size - at);
-            auto [now, target] = read(object, at, size);
-            if (std::memcmp(object.address + at, &named.initial[at], size) == 0 &&
-                std::ranges::none_of(now.bytes, &ByteShadow::origin))
-                continue;
-            Word word{.now = std::move(now)};
-            for (const std::uint8_t byte : named.initial.subspan(at, size))
-                word.initial.bytes.push_back({.value = byte});
-            word.initial.target = targetOf(addressIn(word.initial), objects_.at(addressIn(word.initial)));
-            const auto offset = std::int64_t(at - named.entrance);
-            follow(outcome.results, '[' + textOfAddress(named.name, offset) + ']', word.now, target, 3);
-            outcome.words[{named.name, offset}] = std::move(word);
-        }
+        Word word{.now = std::move(now)};
+        for (const std::uint8_t byte : named.initial.subspan(at, size))
+            word.initial.bytes.push_back({.value = byte});
+        word.initial.target = targetOf(addressIn(word.initial), objects_.at(addressIn(word.initial)));
+        const auto offset = std::int64_t(at - named.startOffset);
+        if (reached)
+            follow(*reached, '[' + textOfAddress(named.name, offset) + ']', word.now, target, 3);
+        words[offset] = std::move(word);
     }
+    return words;
 }
 
 std::optional<Datum> Observer::bytesFrom(std::uint64_t address, std::uint64_t limit, bool isString) {

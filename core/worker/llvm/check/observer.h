@@ -10,9 +10,10 @@ namespace irscope::check {
 /// A buffer or a global that has the same name in both versions.
 struct NamedObject {
     std::string name;
-    std::uint64_t entrance = 0;            ///< The offset that the name stands for.
+    std::uint64_t startOffset = 0;         ///< The offset that the name stands for.
     std::span<const std::uint8_t> initial; ///< Its bytes before the call.
     bool isCompared = true;
+    bool isVisibleGlobal = false; ///< Undefined functions can read it.
 };
 
 class Observer {
@@ -23,8 +24,9 @@ public:
     /// to.
     void addValue(Data &data, const std::string &name, const undefined::Object &block,
                   std::span<const Lane> lanes, bool followsPointers);
-    /// Adds the words that have been written in the named objects, and the memory that they lead to.
-    void addWrites(Outcome &outcome);
+    /// Returns what has been written to a named object. `reached`, if given, gets the memory that this leads
+    /// to.
+    [[nodiscard]] Words writtenWords(undefined::Provenance provenance, Data *reached);
     /// Returns up to `limit` bytes from an address. With `isString` they end before a null character.
     [[nodiscard]] std::optional<Datum> bytesFrom(std::uint64_t address, std::uint64_t limit, bool isString);
 

@@ -32,8 +32,8 @@ public:
 
     void add(Difference difference) {
         const auto rankOf = [](const Difference &one) {
-            return one.excuse == 0 ? (one.poison == 0 ? 3 : 2)
-                                   : severityOf(one.excuse) > Severity::Unspecified;
+            return one.licence == 0 ? (one.poison == 0 ? 3 : 2)
+                                    : severityOf(one.licence) > Severity::Unspecified;
         };
         if (!gravest || rankOf(difference) > rankOf(*gravest))
             gravest = std::move(difference);
@@ -43,20 +43,24 @@ public:
     void compare(const Datum &before, const Datum &after,
                  llvm::function_ref<std::string(std::size_t)> nameAt) {
         const bool isPointer = !before.target.empty() || !after.target.empty();
-        const bool isWhollyUndef = before.width > 0 && std::ranges::all_of(before.bytes, &ByteShadow::origin);
+        const bool isWhollyUndef =
+            before.isScalarResult && std::ranges::all_of(before.bytes, [&](const ByteShadow &byte) {
+                return byte.bits == 0xFF || before.width == 1;
+            });
         for (std::size_t i = 0; i < std::min(before.bytes.size(), after.bytes.size()); ++i) {
             const ByteShadow &old = before.bytes[i];
             const ByteShadow &now = after.bytes[i];
             const unsigned changed =
                 isPointer ? (before.target == after.target ? 0 : 0xFF) : old.value ^ now.value;
-            const bool isExcused = (changed & ~old.bits) == 0;
+            const bool isAllowed = (changed & ~old.bits) == 0;
             const bool isPoisoned =
                 changed == 0 && countsPoison_ && old.origin == 0 && provesFault(now.origin);
-            // Padding is undef, and the bits of a NaN are free.
-            if (!isPoisoned &&
-                (changed == 0 ||
-                 (isExcused && (causeOf(old.origin) == Cause::NanBits ||
-                                (severityOf(old.origin) == Severity::Undef && !isWhollyUndef)))))
+            const Cause cause = causeOf(old.origin);
+            const bool isPadding =
+                (severityOf(old.origin) == Severity::Undef || cause == Cause::PoisonConstant) &&
+                !isWhollyUndef;
+            if (!isPoisoned && (changed == 0 || (isAllowed && (isPadding || cause == Cause::NanBits ||
+                                                               cause == Cause::Dangling))))
                 continue;
             // A pass may hand on the original in place of a copy, or the other way round.
             const bool mayBeCopy = (before.target == otherMemory || after.target == otherMemory) &&
@@ -73,9 +77,12 @@ public:
                             : textOfNumber(valuesOf(datum).substr(first, size),
                                            before.width > 0 ? before.width : size * 8, before.isFloat));
             };
-            add({textOf(before), isPoisoned ? nameAt(first) + " is poison" : textOf(after),
+            add({isAllowed && severityOf(old.origin) == Severity::Undef && cause != Cause::TypePunning
+                     ? nameAt(first) + " is undef"
+                     : textOf(before),
+                 isPoisoned ? nameAt(first) + " is poison" : textOf(after),
                  mayBeCopy && !isPoisoned ? originOf(Cause::Address, 0)
-                 : isExcused              ? old.origin
+                 : isAllowed              ? old.origin
                                           : 0,
                  isPoisoned ? now.origin : 0});
         }
@@ -90,6 +97,26 @@ public:
                                 : '[' + textOfAddress(name.first, name.second + std::int64_t(at)) + ']') +
                            suffix;
                 });
+    }
+
+    void compare(const std::string &object, const Words &before, const Words &after,
+                 const std::string &suffix) {
+        for (const Words *side : {&before, &after})
+            for (const auto &[offset, word] : *side) {
+                const auto wordIn = [&](const Words &words) {
+                    return words.contains(offset) ? words.at(offset) : Word{word.initial, word.initial};
+                };
+                const Word old = wordIn(before);
+                Word now = wordIn(after);
+                // The first version has no value yet in the bytes that it reads only later.
+                for (std::size_t i = 0; i < std::min(old.now.bytes.size(), now.now.bytes.size()); ++i)
+                    if (old.now.bytes[i].value == old.initial.bytes[i].value &&
+                        now.now.bytes[i].value == now.initial.bytes[i].value)
+                        now.now.bytes[i].value = old.now.bytes[i].value;
+                compare(old.now, now.now, [&](std::size_t at) {
+                    return '[' + textOfAddress(object, offset + std::int64_t(at)) + ']' + suffix;
+                });
+            }
     }
 
     std::optional<Difference> gravest;
@@ -108,8 +135,8 @@ std::string describeEnd(const Outcome &outcome) {
            : outcome.end == Outcome::End::Signal
                ? std::string("it ends with SIG") + sigabbrev_np(outcome.signal)
            : outcome.end == Outcome::End::GaveUp
-               ? (causeOf(outcome.doubt) == Cause::TooLong ? "it does not end"
-                                                           : "it uses memory that it was not given")
+               ? (causeOf(outcome.reasonToGiveUp) == Cause::TooLong ? "it does not end"
+                                                                    : "it uses memory that it was not given")
                : "it has undefined behaviour";
 }
 
@@ -121,17 +148,21 @@ bool compareCalls(const Outcome &before, const Outcome &after, const llvm::Strin
         const RecordedCall *now = i < after.calls.size() ? &after.calls[i] : nullptr;
         const std::string call = "call " + std::to_string(i + 1);
         if (old && now && old->callee == now->callee) {
-            comparison.compare(old->arguments, now->arguments, " in " + call + " (" + old->callee + ')');
+            const std::string suffix = " in " + call + " (" + old->callee + ')';
+            comparison.compare(old->arguments, now->arguments, suffix);
+            for (const auto &[object, words] : old->memory)
+                if (now->memory.contains(object))
+                    comparison.compare(object, words, now->memory.at(object), suffix);
             continue;
         }
-        const auto isExcused = [&](const RecordedCall *one) {
+        const auto isAllowed = [&](const RecordedCall *one) {
             return one && (one->isRemovable || inlinable.contains(one->callee));
         };
         const auto textOf = [&](const RecordedCall *one) {
             return one ? call + " is of " + one->callee : "there is no " + call;
         };
         comparison.add(
-            {textOf(old), textOf(now), isExcused(old) || isExcused(now) ? originOf(Cause::Builtin, 0) : 0});
+            {textOf(old), textOf(now), isAllowed(old) || isAllowed(now) ? originOf(Cause::Builtin, 0) : 0});
         return false;
     }
     return true;
@@ -160,14 +191,13 @@ std::optional<Difference> differenceOf(const Outcome &before, const Outcome &aft
 
     comparison.compare(before.results, after.results, "");
     for (const Outcome *outcome : {&before, &after})
-        for (const auto &[place, word] : outcome->words) {
-            const auto valueIn = [&](const Outcome &one) -> const Datum & {
-                const auto written = one.words.find(place);
-                return written == one.words.end() ? word.initial : written->second.now;
+        for (const auto &[object, words] : outcome->memory) {
+            static const Words none;
+            const auto wordsOf = [&](const Outcome &one) -> const Words & {
+                return one.memory.contains(object) ? one.memory.at(object) : none;
             };
-            comparison.compare(valueIn(before), valueIn(after), [&](std::size_t at) {
-                return '[' + textOfAddress(place.first, place.second + std::int64_t(at)) + ']';
-            });
+            if (outcome == &before || !before.memory.contains(object))
+                comparison.compare(object, wordsOf(before), wordsOf(after), "");
         }
     if (before.finding == 0 && after.finding != 0)
         comparison.add({describeEnd(before), "it has undefined behaviour", 0, after.finding});

@@ -17,6 +17,7 @@ struct Datum {
     std::vector<undefined::ByteShadow> bytes;
     std::uint32_t width = 0; ///< A number's bits; 0 for memory.
     bool isFloat = false;
+    bool isScalarResult = false; ///< In anything else, undef may be padding.
     /// For a pointer, what it points to, in words that do not depend on addresses. The bytes then do not
     /// count.
     std::string target;
@@ -36,10 +37,14 @@ struct Word {
     Datum now;
 };
 
+using Words = std::map<std::int64_t, Word>; ///< By offset.
+
 struct RecordedCall {
     std::string callee;
     bool isRemovable = false;
     Data arguments; ///< With what they point to.
+    std::map<std::string, Words>
+        memory; ///< What has been written so far to the named objects that it can read.
 };
 
 struct Outcome {
@@ -48,17 +53,18 @@ struct Outcome {
     End end = End::Returned;
     int signal = 0;
     undefined::Origin finding = 0;
-    undefined::Origin doubt = 0; ///< For GaveUp, the reason.
+    undefined::Origin doubt = 0;
+    undefined::Origin reasonToGiveUp = 0;
     std::int64_t fuelUsed = 0;
     Data results; ///< With the other memory that can be reached afterwards.
-    std::map<DatumName, Word> words;
+    std::map<std::string, Words> memory;
     std::vector<RecordedCall> calls;
 };
 
 struct Difference {
     std::string before; ///< Such as "the result is 1".
     std::string after;
-    undefined::Origin excuse = 0; ///< Why the earlier version's value is not well defined, if it is not.
+    undefined::Origin licence = 0; ///< What allows the difference: the earlier value is not well defined.
     undefined::Origin poison = 0; ///< What makes the later version's value poison, if that is the difference.
 };
 

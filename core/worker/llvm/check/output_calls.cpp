@@ -49,8 +49,12 @@ std::optional<RecordedCall> asPlainOutput(const Stub &stub, const undefined::Obj
         text->bytes.push_back({.value = '\n'});
     if (!text->bytes.empty())
         text->bytes.emplace_back();
-    return RecordedCall{.callee = text->bytes.empty() ? "" : "puts or the like",
-                        .arguments = {{{"the text", 0}, std::move(*text)}}};
+    RecordedCall call{text->bytes.empty() ? "" : "puts or the like"};
+    call.arguments[{"the text", 0}] = std::move(*text);
+    if (const std::size_t stream = name == "fprintf" ? 0 : parameters.size() - 1;
+        name.starts_with('f') || name == "putc")
+        observer.addValue(call.arguments, "the stream", block, parameters[stream].lanes, false);
+    return call;
 }
 
 } // namespace irscope::check

@@ -1,9 +1,7 @@
 #include "worker/llvm/check/sandbox.h"
 
 #include "worker/llvm/check/inputs.h"
-#include "worker/llvm/check/output_calls.h"
-
-#include <llvm/Support/xxhash.h>
+#include "worker/llvm/check/undefined_calls.h"
 
 #include <csetjmp>
 #include <csignal>
@@ -15,9 +13,6 @@ namespace {
 using namespace undefined;
 using Place = GeneratedValue::Place;
 
-constexpr std::size_t mostBuffers = 48;
-/// Pointers enter a buffer here, which leaves room for negative indices.
-constexpr std::size_t entrance = 1024;
 constexpr std::size_t heapSize = std::size_t{16} << 20;
 constexpr std::size_t alignment = 256;
 constexpr std::array crashSignals = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
@@ -26,23 +21,17 @@ constexpr std::array crashSignals = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
 
 LoadedVersion::LoadedVersion(Harness loaded) : harness(std::move(loaded)) {
     for (const GlobalInfo &global : std::span(harness.info->globals, harness.info->globalCount))
-        initialGlobals.emplace_back(global.address, global.address + (global.isConstant ? 0 : global.size));
+        initialGlobals.emplace_back(
+            global.address,
+            global.address + (global.isConstant || global.size > Object::largestSize ? 0 : global.size));
 }
 
 struct Sandbox::Memory {
-    struct alignas(4096) Buffer {
-        std::array<std::uint8_t, bufferSize> bytes;
-        std::array<std::uint8_t, bufferSize> initial;
-    };
-
-    std::array<Buffer, mostBuffers> buffers;
+    Buffers buffers;
     alignas(alignment) std::array<std::uint8_t, heapSize> heap;
-    std::array<std::uint8_t, 2 * bufferSize> noise;
     std::array<char, std::size_t{64} << 10> signalStack;
     std::array<struct sigaction, crashSignals.size()> oldActions;
     stack_t oldStack;
-    /// Both versions find a buffer at the same address.
-    std::vector<std::string> bufferNames;
 };
 
 class Sandbox::Call {
@@ -50,8 +39,10 @@ public:
     Call(Memory &memory, const CallSetUp &setUp, CallInput &input)
         : memory_(memory), setUp_(setUp), harness_(setUp.version.harness), input_(input),
           limits_{setUp.fuel, heapSize / 4, __builtin_frame_address(0),
-                  std::bind_front(&Call::generate, this)},
-          checker_(*harness_.info, setUp.isStrict, &limits_), observer_(checker_.objects, harness_) {}
+                  std::bind_front(&GeneratedMemory::generate, &generated_)},
+          checker_(*harness_.info, setUp.isStrict, &limits_), observer_(checker_.objects, harness_),
+          generated_(memory.buffers, input, setUp.generator, setUp.extendsInput, checker_, observer_),
+          calls_(checker_, observer_, generated_, input.seed / 16 % 2 == 1) {}
 
     Outcome run() {
         nameGlobals();
@@ -61,11 +52,11 @@ public:
         for (const auto &[own, parameter] :
              llvm::zip(signature.parameters, setUp_.generator.signature.parameters))
             for (const Lane &lane : own.lanes) {
-                const GeneratedValue value = use(
-                    placeOf(Place::Argument, parameter.name, lane.offset - own.lanes.front().offset, lane));
-                Object *buffer = put(value, block, lane.offset);
+                Object *buffer = generated_.put(
+                    placeOf(Place::Argument, parameter.name, lane.offset - own.lanes.front().offset, lane),
+                    block, lane.offset);
                 if (buffer && parameter.isUninitialised)
-                    buffer->makeUninitialised(entrance, bufferSize / 8);
+                    buffer->makeUninitialised(Buffers::startOffset, bufferSize / 8);
                 if (buffer && (parameter.isDeadOnReturn || own.isDeadOnReturn))
                     observer_.names.at(buffer->provenance).isCompared = false;
             }
@@ -75,14 +66,19 @@ public:
             outcome_.end = checker_.reasonToGiveUp != 0 ? Outcome::End::GaveUp : Outcome::End::Undefined;
         if (outcome_.end == Outcome::End::Returned) {
             observer_.addValue(outcome_.results, "the result", block, signature.result, true);
-            forgetFreedBuffers();
-            observer_.addWrites(outcome_);
+            if (signature.result.size() == 1)
+                outcome_.results.at({"the result", ownValue}).isScalarResult = true;
+            for (const auto &[provenance, named] : observer_.names)
+                if (named.isCompared && checker_.objects.find(provenance)->isAlive)
+                    outcome_.memory[named.name] = observer_.writtenWords(provenance, &outcome_.results);
         }
         resetGlobals();
         if (setUp_.extendsInput)
-            input_.values = std::move(used_);
+            input_.values = std::move(generated_.used);
+        outcome_.calls = std::move(calls_.recorded);
         outcome_.finding = checker_.finding;
-        outcome_.doubt = checker_.reasonToGiveUp != 0 ? checker_.reasonToGiveUp : checker_.doubt;
+        outcome_.doubt = checker_.doubt;
+        outcome_.reasonToGiveUp = checker_.reasonToGiveUp;
         outcome_.fuelUsed = setUp_.fuel - limits_.fuel;
         return std::move(outcome_);
     }
@@ -98,15 +94,21 @@ public:
     }
 
     static void onStub(std::uint64_t index, std::uint8_t *block) {
-        current->callStub(current->harness_.stubs[index],
-                          *current->checker_.objects.at(reinterpret_cast<std::uint64_t>(block)));
-        if (current->outcome_.end == Outcome::End::Exited || current->checker_.mustStop)
+        const Stub &stub = current->harness_.stubs[index];
+        current->calls_.call(stub, *current->checker_.objects.at(reinterpret_cast<std::uint64_t>(block)));
+        if (!stub.returns)
+            current->outcome_.end = Outcome::End::Exited;
+        if (!stub.returns || current->checker_.mustStop)
             leave();
     }
 
     static bool isGenerated(const void *callee) {
         const Object *object = current->checker_.objects.at(reinterpret_cast<std::uint64_t>(callee));
-        return object && object->kind == Object::Kind::Buffer;
+        if (!object || object->kind != Object::Kind::Buffer ||
+            !current->observer_.names.contains(object->provenance))
+            return false;
+        current->calls_.callback = current->observer_.names.at(object->provenance).name;
+        return true;
     }
 
     /// Stands in for every allocator. The checker has been told the arguments.
@@ -120,6 +122,7 @@ public:
         }
         std::uint8_t *address = &current->memory_.heap.at(start);
         std::memset(address, 0, wanted.size);
+        std::ranges::copy(wanted.string, address);
         if (const Object *old = current->checker_.objects.find(wanted.old.provenance))
             std::memcpy(address, old->address, std::min(old->size, wanted.size));
         return address;
@@ -162,15 +165,16 @@ private:
             if (isDeclared)
                 global.kind = Object::Kind::Buffer;
             const SharedGlobal shared = sharedAt(i);
-            if (!shared.isNamed)
+            if (!shared.isNamed || global.size > Object::largestSize)
                 continue;
-            const NamedObject &named = observer_.names[global.provenance] = {
-                '@' + std::string(name), 0, setUp_.version.initialGlobals[i]};
+            observer_.names[global.provenance] = {'@' + std::string(name), 0,
+                                                  setUp_.version.initialGlobals[i], true,
+                                                  shared.isInput && global.kind != Object::Kind::Constant};
             // Half of the inputs leave the globals as they are defined.
             if (shared.isInput && global.kind != Object::Kind::Constant &&
                 (isDeclared || input_.seed / 4 % 2 == 1) && global.size <= bufferSize)
-                makeInput(global, named.name,
-                          changedGlobals_[global.provenance] = setUp_.version.initialGlobals[i]);
+                generated_.makeInput(global,
+                                     changedGlobals_[global.provenance] = setUp_.version.initialGlobals[i]);
         }
     }
 
@@ -180,7 +184,7 @@ private:
             const std::vector<std::uint8_t> &initial = setUp_.version.initialGlobals[i];
             if (changedGlobals_.contains(global.provenance))
                 std::ranges::copy(initial, global.address);
-            else if (global.firstWritten < global.endOfWritten)
+            else if (global.firstWritten < global.endOfWritten && !initial.empty())
                 std::memcpy(global.address + global.firstWritten, &initial[global.firstWritten],
                             global.endOfWritten - global.firstWritten);
             if (global.isAccessed && checker_.doubt == 0 && sharedAt(i).isInDoubt)
@@ -188,151 +192,23 @@ private:
         }
     }
 
-    void forgetFreedBuffers() {
-        for (auto &[provenance, named] : observer_.names)
-            named.isCompared &= checker_.objects.find(provenance)->isAlive;
-    }
-
-    /// The first version gets its values as it reads them, and the second gets the same ones in advance.
-    void makeInput(Object &object, const std::string &name, std::span<std::uint8_t> initial) {
-        observer_.names.at(object.provenance).initial = initialBytes_[object.provenance] = initial;
-        if (setUp_.extendsInput)
-            return object.touched.resize(object.size);
-        for (const GeneratedValue &value : input_.values)
-            if (value.place == Place::Memory && value.owner == name)
-                putInitial(value, object);
-    }
-
-    void putInitial(const GeneratedValue &value, Object &object) {
-        const std::uint64_t offset =
-            observer_.names.at(object.provenance).entrance + std::int32_t(value.offset);
-        if (offset + value.bytes.size() > object.size)
-            return;
-        put(value, object, offset);
-        std::memcpy(&initialBytes_.at(object.provenance)[offset], object.address + offset,
-                    value.bytes.size());
-    }
-
-    void generate(Object &object, std::uint64_t offset, std::uint64_t size, LaneKind kind) {
-        const NamedObject &named = observer_.names.at(object.provenance);
-        // Looking a value up takes time in proportion to their number.
-        limits_.fuel -= std::int64_t(used_.size() / 8);
-        putInitial(use(placeOf(Place::Memory, named.name, offset - named.entrance,
-                               {0, std::uint32_t(size * 8), kind})),
-                   object);
-    }
-
-    GeneratedValue use(GeneratedValue place) {
-        GeneratedValue value = valueFor(input_, std::move(place), setUp_.generator);
-        const auto isListed = [&](const GeneratedValue &one) { return isSamePlace(one, value); };
-        if (setUp_.extendsInput && llvm::none_of(used_, isListed)) {
-            used_.push_back(value);
-            if (llvm::none_of(input_.values, isListed))
-                input_.values.push_back(value);
-        }
-        return value;
-    }
-
-    /// Returns null if there are too many.
-    Object *bufferNamed(const std::string &name) {
-        std::vector<std::string> &names = memory_.bufferNames;
-        const std::size_t index = llvm::find(names, name) - names.begin();
-        if (index == mostBuffers) {
-            checker_.giveUp(originOf(Cause::InvalidInput, 0));
-            return nullptr;
-        }
-        if (index == names.size())
-            names.push_back(name);
-        if (buffers_.at(index))
-            return buffers_.at(index);
-        Memory::Buffer &memory = memory_.buffers.at(index);
-        std::memcpy(memory.bytes.data(),
-                    &memory_.noise.at((llvm::xxh3_64bits(name) + input_.seed * 977) % bufferSize),
-                    bufferSize);
-        memory.initial = memory.bytes;
-        Object &buffer = checker_.objects.add(Object::Kind::Buffer, memory.bytes.data(), bufferSize);
-        buffers_.at(index) = &buffer;
-        observer_.names[buffer.provenance] = {name, entrance};
-        makeInput(buffer, name, memory.initial);
-        return &buffer;
-    }
-
-    /// Writes a value to memory, and returns the buffer that it points into, if any.
-    Object *put(const GeneratedValue &value, Object &object, std::uint64_t offset) {
-        std::ranges::copy(value.bytes, object.address + offset);
-        Object *buffer = value.buffer.empty() ? nullptr : bufferNamed(value.buffer);
-        if (buffer) {
-            const std::uint64_t address =
-                reinterpret_cast<std::uint64_t>(buffer->address) + entrance + offsetOf(value);
-            std::memcpy(object.address + offset, &address, sizeof address);
-            object.setPointer(offset, {address, buffer->provenance});
-        }
-        return buffer;
-    }
-
-    void callStub(const Stub &stub, Object &block) {
-        std::optional<RecordedCall> call = asPlainOutput(stub, block, observer_);
-        const bool isPlainOutput = call.has_value();
-        if (!isPlainOutput) {
-            call = {stub.callee, stub.isRemovable};
-            for (const auto [index, parameter] : llvm::enumerate(stub.signature.parameters))
-                observer_.addValue(call->arguments, "argument " + std::to_string(index + 1), block,
-                                   parameter.lanes, parameter.isRead && !stub.isPure);
-        }
-        limits_.fuel -= 20 * std::int64_t(call->arguments.size() + 1);
-        // Passes work out the results of library functions, and what they write.
-        if (stub.isBuiltin && stub.returns && !isPlainOutput && stub.callee != "printf" &&
-            stub.callee != "fprintf" && checker_.doubt == 0)
-            checker_.doubt = originOf(Cause::Builtin, 0);
-        for (const Parameter &parameter : stub.signature.parameters)
-            for (const Lane &lane : parameter.lanes)
-                if (Object *object = checker_.objects.find(block.pointerAt(lane.offset));
-                    object && !stub.isPure)
-                    object->hasEscaped = true;
-
-        // A pure function's result depends on its arguments, and another's on how often it has been called.
-        std::string name = stub.callee + "()#" + std::to_string(++callCounts_[stub.callee]);
-        if (stub.isPure) {
-            name = stub.callee + '(';
-            for (const auto &[place, datum] : call->arguments)
-                name += (name.ends_with('(') ? "" : ", ") + textOf(datum);
-            name += ')';
-        } else if (!call->callee.empty()) {
-            outcome_.calls.push_back(std::move(*call));
-        }
-        if (!stub.returns) {
-            if (outcome_.calls.empty() || stub.isPure)
-                outcome_.calls.push_back({stub.callee});
-            outcome_.end = Outcome::End::Exited;
-        }
-        for (const Lane &lane : stub.signature.result) {
-            block.overwrite(lane.offset, lane.size());
-            put(use(placeOf(Place::Result, name, lane.offset - stub.signature.result.front().offset, lane)),
-                block, lane.offset);
-        }
-    }
-
     Memory &memory_;
     const CallSetUp &setUp_;
     const Harness &harness_;
     CallInput &input_;
-    Checker::Sandbox limits_;
+    Checker::Trial limits_;
     Checker checker_;
     Observer observer_;
     Outcome outcome_;
-    std::vector<GeneratedValue> used_;
-    std::array<Object *, mostBuffers> buffers_{};
-    std::map<Provenance, std::span<std::uint8_t>> initialBytes_;
-    std::map<Provenance, std::vector<std::uint8_t>>
-        changedGlobals_; ///< The initial bytes of those that are inputs.
-    std::map<std::string, int> callCounts_;
+    GeneratedMemory generated_;
+    UndefinedCalls calls_;
+    /// The initial bytes of the globals that are part of the input.
+    std::map<Provenance, std::vector<std::uint8_t>> changedGlobals_;
     std::size_t heapUsed_ = 0;
     sigjmp_buf exit_{};
 };
 
 Sandbox::Sandbox() : memory_(std::make_unique_for_overwrite<Memory>()) {
-    std::ranges::generate(memory_->noise,
-                          [i = 0]() mutable { return std::uint8_t(llvm::xxh3_64bits(std::to_string(++i))); });
     const stack_t stack{memory_->signalStack.data(), 0, memory_->signalStack.size()};
     sigaltstack(&stack, &memory_->oldStack);
     struct sigaction action{};
@@ -354,7 +230,7 @@ Host Sandbox::host() {
 
 Outcome Sandbox::call(const CallSetUp &setUp, CallInput &input) {
     if (setUp.extendsInput)
-        memory_->bufferNames.clear();
+        memory_->buffers.names.clear();
     return Call(*memory_, setUp, input).run();
 }
 
