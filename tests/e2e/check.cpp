@@ -143,13 +143,74 @@ private slots:
         QVERIFY2(result["reason"].toString().contains(reason), shown(result));
     }
 
+    void librariesAndLegalRewritesGiveNoFalseVerdict_data() {
+        QTest::addColumn<QByteArray>("code");
+        QTest::addColumn<QString>("verdict");
+        const auto row = [](const char *name, const char *verdict, const char *code) {
+            QTest::newRow(name) << QByteArray(code) << verdict;
+        };
+        row("an unused member", "same",
+            "struct S { long tag, value; }; struct S f(long x) { struct S s; s.tag = x; if (x) s.value = 1; "
+            "return s; }");
+        row("isdigit", "same", "int isdigit(int); int f(int c) { return isdigit(c & 127); }");
+        row("the size of strncmp", "unknown",
+            "int strncmp(const char *, const char *, size_t); int f(char *s) { return strncmp(s, \"x\", 1); "
+            "}");
+        row("a loop becomes wcslen", "unknown",
+            "size_t f(const wchar_t *s) { size_t n = 0; while (s[n]) ++n; return n; }");
+        row("printf becomes puts", "same", "int f(int x) { printf(\"a\\n\"); return printf(\"%d\", x); }");
+        row("new memory", "same",
+            "__attribute__((malloc)) int *make(void); int f(int x) { int *p = make(); *p = x; return *p; }");
+        row("a function's address", "unknown", "long f(void) { return (long)f >> 4; }");
+        row("an ifunc", "same",
+            "__attribute__((target_clones(\"sse4.2\", \"default\"))) static int g(int x) { return ~x; } int "
+            "f(int x) { return g(x); }");
+        row("an initial pointer", "undefined",
+            "static int a[2], b[2] = {1, 2}, *p = a; int main() { b[0]++; return p[2]; }");
+        row("thread-local", "undefined",
+            "static _Thread_local int a[2]; int main(int n, char **v) { return a[n + 1]; }");
+        row("strdup", "undefined",
+            "char *strdup(const char *); int main() { char *p = strdup(\"a\"); free(p); return *p; }");
+        row("an offset wraps", "undefined",
+            "int main(int n, char **v) { int x; return &x + ((size_t)n << 62) == &x; }");
+        row("getline", "same",
+            "int main() { size_t n = 2; char *p = malloc(n); FILE *f = fmemopen(\"abcdefghij\", 10, \"r\"); "
+            "getline(&p, &n, f); putchar(p[9]); free(p); }");
+        row("vsscanf", "same",
+            "#include <stdarg.h>\nvoid scan(const char *s, ...) { va_list a; va_start(a, s); vsscanf(s, "
+            "\"%hhu\", a); }"
+            "int main() { unsigned char c; scan(\"193\", &c); printf(\"%d\", c); }");
+        row("rounding", "unknown",
+            "#include <fenv.h>\nint main() { fesetround(FE_UPWARD); double x = 1, y = 3; printf(\"%a\", x / "
+            "y); }");
+        row("a crash in a library", "unknown", "int main() { return fgetc(fopen(\"missing\", \"r\")); }");
+    }
+
+    void librariesAndLegalRewritesGiveNoFalseVerdict() {
+        QFETCH(QByteArray, code);
+        QFETCH(QString, verdict);
+        const QJsonObject result = checkSource(code);
+        COMPARE_VERDICT(result, verdict);
+    }
+
+    void undefinedBehaviourElsewhereDoesNotExcuseAPlugin() {
+        QStringList arguments = withRewrite("division_to_shift");
+        arguments.front() = writeScratch(
+            "both.c",
+            "#include <stdio.h>\n__attribute__((noinline)) int division_to_shift(int x) { return x / 8; }\n"
+            "int main(int n, char **v) { printf(\"%d %d\", division_to_shift(-n), n + 2147483647); }");
+        COMPARE_VERDICT(check(arguments), "miscompiled");
+    }
+
     void twoFilesFollowTheRulesOfRefinement_data() {
         QTest::addColumn<QByteArray>("before");
         QTest::addColumn<QByteArray>("after");
         QTest::addColumn<QString>("verdict");
         const auto row = [](const char *name, const char *before, const char *after, const char *verdict) {
             const auto function = [](const char *body) {
-                return "define i8 @f(i8 %x, ptr %p) {\n" + QByteArray(body).replace(';', '\n') + "\n}\n";
+                return "declare void @use(ptr)\n@own = internal global i8 0\ndefine i8 @f(i8 %x, ptr %p) "
+                       "{\n" +
+                       QByteArray(body).replace(';', '\n') + "\n}\n";
             };
             QTest::newRow(name) << function(before) << function(after) << verdict;
         };
@@ -171,6 +232,19 @@ private slots:
             "%q = getelementptr i8, ptr %p, i64 9; store i8 %x, ptr %q; ret i8 0", "miscompiled");
         row("a load is widened", "%y = load i8, ptr %p; ret i8 %y",
             "%w = load i16, ptr %p, align 1; %y = trunc i16 %w to i8; ret i8 %y", "same");
+        row("a store before a call is dropped",
+            "store i8 1, ptr %p; call void @use(ptr %p); store i8 2, ptr %p; ret i8 0",
+            "call void @use(ptr %p); store i8 2, ptr %p; ret i8 0", "miscompiled");
+        row("a value is kept across a call",
+            "store i8 1, ptr %p; call void @use(ptr %p); %y = load i8, ptr %p; ret i8 %y",
+            "store i8 1, ptr %p; call void @use(ptr %p); ret i8 1", "miscompiled");
+        row("a static variable loses a store", "%y = load i8, ptr @own; store i8 %x, ptr @own; ret i8 %y",
+            "%y = load i8, ptr @own; ret i8 %y", "miscompiled");
+        row("a load loses its guard",
+            "%c = icmp eq i8 %x, 0; br i1 %c, label %a, label %b; a:; ret i8 0; b:; %y = load i8, ptr %p; "
+            "ret i8 %y",
+            "%c = icmp eq i8 %x, 0; %y = load i8, ptr %p; %z = select i1 %c, i8 0, i8 %y; ret i8 %z",
+            "miscompiled");
         row("a loop becomes endless", "ret i8 0", "br label %l; l:; br label %l", "miscompiled");
     }
 
@@ -202,6 +276,9 @@ private slots:
                         "\"w\")) < 0; }",
                         {"--arg", "data.txt"}),
             "same");
+        COMPARE_VERDICT(checkSource("int main(int n, char **words) { return remove(words[1]); }",
+                                    {"--arg", scratch("data.txt")}),
+                        "same");
         QCOMPARE(readFile(scratch("data.txt")), "mine");
         QVERIFY(!QFile::exists(scratch("made.txt")));
     }
@@ -231,6 +308,8 @@ private slots:
                                        .object();
         COMPARE_VERDICT(result, "undefined");
         QVERIFY(!QFile::exists(scratch("never")));
+        QCOMPARE(run(llvmTool("clang"), {"-shared", other, "-o", scratch("libother.so")}).status, 0);
+        COMPARE_VERDICT(check({main, "--link-flag=-L" + scratch(""), "--link-flag=-lother"}), "undefined");
     }
 
     void aStaticFunctionIsCheckedBetweenTheStepsThatSeeItsCallers() {
@@ -240,6 +319,13 @@ private slots:
             {"--function", "g"});
         COMPARE_VERDICT(result, "same");
         QVERIFY(strings(result["notes"]).join(' ').contains("callers of a static function"));
+
+        QStringList arguments = withRewrite("lost_sign");
+        arguments.front() =
+            writeScratch("callee.c", "__attribute__((noinline)) long lost_sign(int x) { return x; }"
+                                     "__attribute__((noinline)) static long g(int x) { return lost_sign(x); "
+                                     "} long f(int x) { return g(x); }");
+        COMPARE_VERDICT(check(arguments + QStringList{"--function", "g"}), "miscompiled");
     }
 
     void whatCannotRunHereIsRefused() {
@@ -264,14 +350,20 @@ private slots:
     }
 
     void theReportOfAVerdictIsReducedToTheWrongRewrite() {
-        const QJsonObject report =
-            cliJson(QStringList("report") + withRewrite("division_to_shift") +
-                    QStringList{"--cflag=-DPROGRAM", "--check", "--reduce", "-o", scratch("bug")});
+        QStringList arguments = withRewrite("division_to_shift");
+        arguments.front() = writeScratch(
+            "divides.ll", "define i32 @division_to_shift(i32 %x) {\n%y = xor i32 %x, 5\n%z = sdiv i32 %y, "
+                          "8\nret i32 %z\n}\n"
+                          "define i32 @main() {\n%x = call i32 @division_to_shift(i32 -1)\nret i32 %x\n}\n");
+        arguments << "--passes=wrong";
+        const QJsonObject report = cliJson(QStringList("report") + arguments +
+                                           QStringList{"--check", "--reduce", "-o", scratch("bug")});
         QVERIFY2(report["reduced"] == "reduced.ll" && report["pass"] == "wrong", shown(report));
         const QByteArray reduced = readFile(scratch("bug/reduced.ll"));
         QVERIFY2(reduced.contains("sdiv") && reduced.count("\n  ") == 2, reduced);
         QCOMPARE(run("sh", {scratch("bug/test.sh"), scratch("bug/before.ll")}).status, 0);
         QCOMPARE(run("sh", {scratch("bug/test.sh"), scratch("bug/after.ll")}).status, 1);
+        QCOMPARE(run("sh", {scratch("bug/test.sh"), scratch("missing.ll")}).status, 125);
     }
 
     void reducingWithATestKeepsTheModuleDefined() {

@@ -118,6 +118,11 @@ void Driver::chooseInMenu(Workbench::Menu which, QAction *action) {
     menu.popup({});
     QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
     settle();
+    // Without a window manager, the closed menu stays active unless a dialog has opened.
+    if (QApplication::activeWindow() == &menu) {
+        window->activateWindow();
+        QTRY_COMPARE(QApplication::activeWindow(), window.get());
+    }
 }
 
 void Driver::push(const QString &button) {

@@ -67,9 +67,9 @@ private:
 
     /// Returns a time limit that is `factor` times what the input takes, and some seconds.
     [[nodiscard]] double limit(double seconds, double factor) const {
-        return options_.seconds == 0
-                   ? 0
-                   : seconds + factor * (expected_.end.timedOut ? 0 : expected_.end.seconds);
+        if (expected_.end.timedOut)
+            return std::min(seconds, expected_.end.seconds);
+        return options_.seconds == 0 ? 0 : seconds + factor * expected_.end.seconds;
     }
 
     [[nodiscard]] std::optional<Failure> whyNotStarted() const {

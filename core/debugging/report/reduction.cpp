@@ -24,6 +24,13 @@ namespace {
 /// The short timeout for a hang during reduction. The final result is checked with the full timeout.
 constexpr double secondsOfHang = 2;
 
+/// llvm-reduce tests the unchanged module again before each kind of reduction, so its test remembers results.
+constexpr const char *cachedTest = R"sh(here=$(dirname -- "$0")
+known=$here/status-$(sha1sum <"$1" | cut -c -40)
+test -s "$known" || { /bin/sh "$here/interesting.sh" "$1"; echo $? >"$known"; }
+exit "$(cat "$known")"
+)sh";
+
 /// What `detect-undefined` must not find when the test runs a smaller module: whatever it does not find in
 /// the first.
 enum class Forbidden : std::uint8_t { Nothing, UndefinedBehaviour, DoubtsToo };
@@ -172,14 +179,15 @@ Task<Result<BugReport>> reduce(BugReport report, ProgressCallback progress, std:
     progress(QObject::tr("Starting llvm-reduce"));
     const Forbidden forbidden = co_await forbiddenIn(report, input, QDir(work.path()).absolutePath(), stop);
     const std::string test = interestingness(report, forbidden);
-    if (std::optional<Failure> failure = writeFile(work.filePath("interesting.sh"), test))
+    if (std::optional<Failure> failure =
+            writeFiles({{work.filePath("interesting.sh"), test}, {work.filePath("cached.sh"), cachedTest}}))
         co_return std::move(*failure);
     const Reproducer smaller = withInput(*report.reproducer, "reduced." + input.suffix());
     const QString result = QDir(work.path()).absoluteFilePath(smaller.input.name);
 
     QString stage;
     Script script{"export TMPDIR=\"$3\"; " + shellJoin({llvmProgram("llvm-reduce")}) +
-                      R"( --test=/bin/sh --test-arg="$3/interesting.sh" -o "$2" "$1")",
+                      R"( --test=/bin/sh --test-arg="$3/cached.sh" -o "$2" "$1")",
                   {input.filePath(), result, QDir(work.path()).absolutePath()},
                   report.test ? report.test->folder : work.path()};
     script.stop = stop;

@@ -21,7 +21,7 @@ KEPT int dropped_call(int x) { if (x == 4711) notify(x); return x; }
 KEPT void notify(int x) { printf("notified %d\n", x); }
 
 int main(void) {
-    volatile int largest = 2147483647, minus = -5, edge = 123456, special = 4711;
+    volatile int largest = 2147483647, minus = -5, edge = 123455, special = 4711;
     volatile double zero = -0.0;
     int cells[4] = {0};
     dropped_store(cells, edge);

@@ -106,8 +106,6 @@ private slots:
             "", [](Settings &settings) { settings.llvmOptions = {"-wrong-rewrite=lost_sign"}; });
         user.settle();
         QVERIFY(!isMarked());
-        user.window->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(user.window.get()));
         user.chooseFunction("lost_sign");
         QVERIFY(isMarked());
         user.chooseInMenu(Workbench::Menu::Pipeline, "checkPluginSteps");

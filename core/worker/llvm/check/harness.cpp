@@ -253,6 +253,13 @@ void prune(Module &module, Harness &harness) {
     for (GlobalVariable &global : make_early_inc_range(module.globals()))
         if (global.hasAppendingLinkage())
             global.eraseFromParent();
+    for (GlobalIFunc &chosen : make_early_inc_range(module.ifuncs())) {
+        Function *declared = Function::Create(cast<FunctionType>(chosen.getValueType()),
+                                              GlobalValue::ExternalLinkage, "", module);
+        declared->takeName(&chosen);
+        chosen.replaceAllUsesWith(declared);
+        chosen.eraseFromParent();
+    }
     for (GlobalValue &global : module.global_values()) {
         if (auto *object = dyn_cast<GlobalObject>(&global)) {
             object->setComdat(nullptr);

@@ -16,7 +16,9 @@ std::optional<RecordedCall> asPlainOutput(const Stub &stub, const undefined::Obj
                         parameters[index].lanes[0].size());
         return value;
     };
-    const auto string = [&](std::size_t index) { return observer.bytesFrom(argument(index), longest, true); };
+    const auto string = [&](std::size_t index) {
+        return observer.bytesFrom(argument(index), longest, true).value_or(Datum{{{.value = '?'}}});
+    };
     const auto character = [&](std::size_t index) {
         return Datum{{{.value = std::uint8_t(argument(index))}}};
     };
