@@ -40,7 +40,14 @@ private slots:
         const QJsonObject result = cliJson({"check", file, "--cflag=-I/usr/include/csmith", "--cflag=-w",
                                             "--cflag=" + level, "--test-timeout=2"});
         ++verdicts_["csmith: " + result["verdict"].toString()];
-        // Some of its programs do not end.
+        // Some of its programs take the address of a member of a packed structure.
+        if (result["verdict"] == "undefined") {
+            QVERIFY2(result["undefined"]["what"].toString().contains("misaligned") &&
+                         readFile(file).contains("#pragma pack"),
+                     QJsonDocument(result).toJson());
+            return;
+        }
+        // Some do not end.
         QVERIFY2(result["verdict"] == "same" ||
                      result["reason"].toString().contains("the input is still running"),
                  QJsonDocument(result).toJson());

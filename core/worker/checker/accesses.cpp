@@ -38,7 +38,7 @@ Object *Checker::resolve(State::Pointer pointer, std::uint64_t size, bool writes
         return nullptr;
     if (!object && pointer.provenance == 0) {
         // The memory is a library's, or holds variable arguments.
-        if (trial_ && (bytesAt(pointer.address) < __builtin_frame_address(0) ||
+        if (trial_ && (writes || bytesAt(pointer.address) < __builtin_frame_address(0) ||
                        bytesAt(pointer.address) >= trial_->topOfStack))
             giveUp(originOf(Cause::InvalidInput, site));
         return nullptr;

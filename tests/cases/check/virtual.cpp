@@ -9,4 +9,6 @@ struct Base {
 inline void *operator new(decltype(sizeof 0), void *place) noexcept { return place; }
 
 extern "C" void construct(Base *place) { new (place) Base; }
+void show(Base *);
+extern "C" void showNew(Base *place) { show(new (place) Base); }
 extern "C" int dispatch(const Base &object) { return object.get(); }

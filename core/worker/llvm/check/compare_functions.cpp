@@ -86,8 +86,8 @@ void describeInput(FunctionCheck &check, const Signature &signature) {
 class FunctionComparison {
 public:
     FunctionComparison(Sandbox &sandbox, const LoadedVersion &before, const LoadedVersion &after,
-                       const SharedGlobals &globals, const std::string &name)
-        : sandbox_(sandbox), before_(before), after_(after), globals_(globals), name_(name),
+                       const std::string &name)
+        : sandbox_(sandbox), before_(before), after_(after), name_(name),
           generator_(before.harness.entries.at(name)), later_(after.harness.entries.at(name)) {
         llvm::append_range(generator_.integers, later_.integers);
         llvm::append_range(generator_.floats, later_.floats);
@@ -163,19 +163,14 @@ private:
                      (cause == Cause::Null || cause == Cause::OffsetFromNull)));
         };
         const Origin unsuitable = originOf(Cause::InvalidInput, 0);
-        const Outcome old = sandbox_.call({.version = before_,
-                                           .entry = generator_,
-                                           .generator = generator_,
-                                           .globals = globals_,
-                                           .fuel = fuelPerCall},
-                                          input);
+        const Outcome old = sandbox_.call(
+            {.version = before_, .entry = generator_, .generator = generator_, .fuel = fuelPerCall}, input);
         fuelUsed_ += old.fuelUsed;
         if (old.end == Outcome::End::GaveUp || old.end == Outcome::End::Signal || isOfInput(old.finding))
             return skip(old.end == Outcome::End::GaveUp ? old.reasonToGiveUp : unsuitable, before_);
         const Outcome now = sandbox_.call({.version = after_,
                                            .entry = later_,
                                            .generator = generator_,
-                                           .globals = globals_,
                                            .isStrict = old.finding != 0,
                                            .extendsInput = false,
                                            .fuel = 20 * old.fuelUsed + 5 * fuelPerCall},
@@ -214,7 +209,6 @@ private:
     Sandbox &sandbox_;
     const LoadedVersion &before_;
     const LoadedVersion &after_;
-    const SharedGlobals &globals_;
     const std::string &name_;
     Entry generator_; ///< The earlier version's entry, with the constants of both.
     const Entry &later_;
@@ -241,8 +235,8 @@ Result<FunctionChecks> compareFunctions(const CompareRequest &request) {
     Result<Harness> second = loadHarness(**now, request.functions, Sandbox::host());
     if (!first || !second)
         return (first ? second : first).failure();
-    const LoadedVersion before(std::move(*first));
-    const LoadedVersion after(std::move(*second));
+    const LoadedVersion before(std::move(*first), globals);
+    const LoadedVersion after(std::move(*second), globals);
 
     Sandbox sandbox;
     FunctionChecks checks;
@@ -256,7 +250,7 @@ Result<FunctionChecks> compareFunctions(const CompareRequest &request) {
                               : nullptr;
         checks.functions.push_back(
             why ? FunctionCheck{.function = name, .verdict = Verdict::Unknown, .finding = {why}}
-                : FunctionComparison(sandbox, before, after, globals, name).run(request.inputs));
+                : FunctionComparison(sandbox, before, after, name).run(request.inputs));
     }
     return checks;
 }

@@ -109,6 +109,12 @@ Words Observer::writtenWords(Provenance provenance, Data *reached) {
     return words;
 }
 
+bool Observer::isInPointer(const Object &object, std::uint64_t offset) {
+    const std::uint64_t start = offset / wordSize * wordSize;
+    return start + wordSize <= object.size &&
+           (object.pointerAt(start) != 0 || !read(object, start, wordSize).first.target.empty());
+}
+
 std::optional<Datum> Observer::bytesFrom(std::uint64_t address, std::uint64_t limit, bool isString) {
     const Object *object = objects_.at(address);
     if (!object)

@@ -30,6 +30,9 @@ public:
     /// Returns up to `limit` bytes from an address. With `isString` they end before a null character.
     [[nodiscard]] std::optional<Datum> bytesFrom(std::uint64_t address, std::uint64_t limit, bool isString);
 
+    /// Returns true if the byte is part of a pointer to an object or a function.
+    [[nodiscard]] bool isInPointer(const undefined::Object &object, std::uint64_t offset);
+
     std::map<undefined::Provenance, NamedObject> names;
 
 private:

@@ -19,11 +19,14 @@ constexpr std::array crashSignals = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
 
 } // namespace
 
-LoadedVersion::LoadedVersion(Harness loaded) : harness(std::move(loaded)) {
-    for (const GlobalInfo &global : std::span(harness.info->globals, harness.info->globalCount))
+LoadedVersion::LoadedVersion(Harness loaded, const SharedGlobals &shared) : harness(std::move(loaded)) {
+    for (const GlobalInfo &global : std::span(harness.info->globals, harness.info->globalCount)) {
         initialGlobals.emplace_back(
             global.address,
             global.address + (global.isConstant || global.size > Object::largestSize ? 0 : global.size));
+        const auto found = shared.find(std::string_view(global.name));
+        sharedGlobals.push_back(found == shared.end() ? SharedGlobal() : found->second);
+    }
 }
 
 struct Sandbox::Memory {
@@ -152,11 +155,6 @@ private:
         current = nullptr;
     }
 
-    [[nodiscard]] SharedGlobal sharedAt(std::size_t index) const {
-        const auto found = setUp_.globals.find(std::string_view(harness_.info->globals[index].name));
-        return found == setUp_.globals.end() ? SharedGlobal() : found->second;
-    }
-
     void nameGlobals() {
         for (std::size_t i = 0; i < harness_.info->globalCount; ++i) {
             const std::string_view name = harness_.info->globals[i].name;
@@ -164,7 +162,7 @@ private:
             const bool isDeclared = harness_.declaredGlobals.contains(name);
             if (isDeclared)
                 global.kind = Object::Kind::Buffer;
-            const SharedGlobal shared = sharedAt(i);
+            const SharedGlobal shared = setUp_.version.sharedGlobals[i];
             if (!shared.isNamed || global.size > Object::largestSize)
                 continue;
             observer_.names[global.provenance] = {'@' + std::string(name), 0,
@@ -187,7 +185,7 @@ private:
             else if (global.firstWritten < global.endOfWritten && !initial.empty())
                 std::memcpy(global.address + global.firstWritten, &initial[global.firstWritten],
                             global.endOfWritten - global.firstWritten);
-            if (global.isAccessed && checker_.doubt == 0 && sharedAt(i).isInDoubt)
+            if (global.isAccessed && checker_.doubt == 0 && setUp_.version.sharedGlobals[i].isInDoubt)
                 checker_.doubt = originOf(Cause::Constructor, 0);
         }
     }

@@ -7,14 +7,6 @@
 
 namespace irscope::check {
 
-/// One version of the code, with the values that its globals start from.
-struct LoadedVersion {
-    explicit LoadedVersion(Harness loaded);
-
-    Harness harness;
-    std::vector<std::vector<std::uint8_t>> initialGlobals; ///< Empty for a constant.
-};
-
 /// What the two versions of a module agree on about a global.
 struct SharedGlobal {
     bool isNamed = false;   ///< It is the same object in both, so it is compared afterwards.
@@ -24,11 +16,19 @@ struct SharedGlobal {
 
 using SharedGlobals = std::map<std::string, SharedGlobal, std::less<>>;
 
+/// One version of the code, with the values that its globals start from.
+struct LoadedVersion {
+    LoadedVersion(Harness loaded, const SharedGlobals &shared);
+
+    Harness harness;
+    std::vector<std::vector<std::uint8_t>> initialGlobals; ///< Empty for a constant.
+    std::vector<SharedGlobal> sharedGlobals;
+};
+
 struct CallSetUp {
     const LoadedVersion &version;
     const Entry &entry;
     const Entry &generator; ///< The entry whose constants and parameter names the input uses.
-    const SharedGlobals &globals;
     bool isStrict = true;
     /// True for the first version. The input then lists exactly the values that this call has read.
     bool extendsInput = true;

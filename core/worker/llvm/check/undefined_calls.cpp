@@ -60,6 +60,9 @@ void UndefinedCalls::writeThroughArguments(const Stub &stub, const Object &block
             !object->holds(pointer.address, 1))
             continue;
         const std::uint64_t offset = object->offsetOf(pointer.address);
+        // What a damaged pointer points to would depend on addresses.
+        if (observer_.isInPointer(*object, offset))
+            continue;
         object->overwrite(offset, 1);
         memory_.put(placeOf(GeneratedValue::Place::Result,
                             "the byte from " + name + " behind argument " + std::to_string(index + 1), 0,
