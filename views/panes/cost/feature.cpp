@@ -70,7 +70,7 @@ public:
         auto *halves = new QSplitter;
         halves->addWidget(table_);
         halves->addWidget(details_);
-        halves->setSizes({6000, 4000});
+        halves->setSizes({6900, 3100});
         summary_->setContentsMargins(4, 4, 4, 2);
         layOutPane(*this, {summary_, {halves, 1}});
 

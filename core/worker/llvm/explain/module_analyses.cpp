@@ -48,7 +48,8 @@ struct ModuleAnalyses::State {
     std::map<const llvm::Function *, AnalysedFunction> functions;
 };
 
-ModuleAnalyses::ModuleAnalyses(const std::string &bitcode, Channel &channel) : state_(std::make_unique<State>()) {
+ModuleAnalyses::ModuleAnalyses(const std::string &bitcode, Channel &channel)
+    : state_(std::make_unique<State>()) {
     state_->context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
     auto module = llvm::parseBitcodeFile({bitcode, "the module"}, state_->context);
     if (!module)
