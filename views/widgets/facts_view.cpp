@@ -36,7 +36,7 @@ QString FactsView::htmlOf(const Span &span) {
     QString text = appearance_.nameOf(std::string_view(span.text).substr(0, 16 * longest));
     if (std::cmp_greater(text.size(), longest))
         text = text.left(longest) + "…";
-    const QString html = span.isCode ? codeHtml(text) : text.toHtmlEscaped();
+    QString html = span.isCode ? codeHtml(text) : text.toHtmlEscaped();
     if (span.target.global == ValueId::None)
         return html;
     links_.push_back(span.target);

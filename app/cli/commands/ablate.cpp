@@ -82,8 +82,8 @@ int ablate(Invocation &invocation, const AblateOptions &own) {
         return invocation.fail(
             {"--step lists the steps that depend on one, and takes neither --metric nor --function",
              Failure::Kind::Usage});
-    if (std::optional<Failure> failure = invocation.record(); failure || (failure = invocation.runFailure()))
-        return invocation.fail(*failure);
+    if (const std::optional<Failure> failure = invocation.record(); failure || invocation.runFailure())
+        return invocation.fail(failure ? *failure : *invocation.runFailure());
     const Document &document = invocation.document;
     const auto metric = static_cast<Metric>(
         std::ranges::find(metricNames, own.metric.value_or(metricNames[0])) - metricNames.begin());

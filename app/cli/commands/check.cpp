@@ -89,8 +89,8 @@ int checkTwoFiles(const Invocation &invocation, const OwnOptions &own) {
     Invocation before(Options{files->baseline, invocation.options.json, invocation.options.colour});
     Invocation after(Options{files->run});
     for (Invocation *side : {&before, &after})
-        if (std::optional<Failure> failure = recordForCheck(*side); failure || (failure = side->runFailure()))
-            return invocation.fail(*failure);
+        if (const std::optional<Failure> failure = recordForCheck(*side); failure || side->runFailure())
+            return invocation.fail(failure ? *failure : *side->runFailure());
     const Result<CheckOptions> options = checkOptionsOf(own.program, own.test, before);
     return finish(before, options ? await(checkPair(before.document, after.document, *options, showProgress))
                                   : options.failure());

@@ -240,8 +240,11 @@ private:
         int score = 0;
         if (!originals_.inBlock(expected).empty())
             for (const Node *member : copies_.inBlock(used))
-                if (member->original && (score = member->original->block == expected ? strong : -strong) > 0)
-                    break;
+                if (member->original) {
+                    if (member->original->block == expected)
+                        return strong;
+                    score = -strong;
+                }
         return score;
     }
 
@@ -346,7 +349,7 @@ private:
             return false;
         // Unrolling joins and retargets blocks, so the target of a bare jump says little about its original.
         if (copying_ == Copying::Loop && copy.position == 0 && textOf(copy).starts_with("  br label") &&
-            !(copy.before && copy.before->original && copy.before->original == leader->before))
+            (!copy.before || !copy.before->original || copy.before->original != leader->before))
             return false;
         copy.original = leader;
         for (std::size_t i = 0; i < copy.locals.size() && copy.locals.size() == leader->locals.size(); ++i)

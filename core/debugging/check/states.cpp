@@ -111,7 +111,7 @@ Task<Result<record::Exported>> States::compile(StepIndex step, bool detectsUndef
     if (!module)
         co_return module.failure();
     co_return co_await answerTo<record::Exported>(
-        [&](auto answer) { worker_.compile({std::move(*module), detectsUndefined}, answer); });
+        [&](const auto &answer) { worker_.compile({std::move(*module), detectsUndefined}, answer); });
 }
 
 Task<Result<FunctionChecks>> States::compare(StepIndex before, StepIndex after, CompareRequest request) {
@@ -123,8 +123,8 @@ Task<Result<FunctionChecks>> States::compare(StepIndex before, StepIndex after, 
         *module = std::move(*bitcode);
     }
     const std::size_t count = request.functions.size();
-    Result<FunctionChecks> checks =
-        co_await answerTo<FunctionChecks>([&](auto answer) { worker_.compare(std::move(request), answer); });
+    Result<FunctionChecks> checks = co_await answerTo<FunctionChecks>(
+        [&](const auto &answer) { worker_.compare(std::move(request), answer); });
     if (checks && checks->functions.size() != count)
         co_return Failure{"the worker's answer is damaged", Failure::Kind::CompilerCrash};
     co_return checks;

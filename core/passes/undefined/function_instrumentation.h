@@ -14,6 +14,7 @@ public:
     FunctionInstrumentation(ModuleInstrumentation &module, llvm::Function &function)
         : module_(module), function_(function), layout_(function.getDataLayout()), code_(*module.state()) {}
 
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): InstVisitor calls them
     // function_instrumentation.cpp. Each visit starts with the builder before its instruction.
     void run();
     void visitInstruction(llvm::Instruction &instruction);
@@ -52,6 +53,7 @@ public:
     // calls.cpp
     void visitCallBase(llvm::CallBase &call);
     void visitReturnInst(llvm::ReturnInst &exit);
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
     // function_instrumentation.cpp

@@ -76,7 +76,10 @@ void Checker::giveUp(Origin reason) {
 }
 
 void Checker::spend(std::uint64_t fuel) {
-    if (trial_ && (trial_->fuel -= static_cast<std::int64_t>(fuel)) < 0)
+    if (!trial_)
+        return;
+    trial_->fuel -= static_cast<std::int64_t>(fuel);
+    if (trial_->fuel < 0)
         giveUp(originOf(Cause::TooLong, 0));
 }
 

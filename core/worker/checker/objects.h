@@ -94,8 +94,8 @@ private:
 };
 
 [[nodiscard]] inline std::uint8_t *bytesAt(std::uint64_t address) {
-    return reinterpret_cast<std::uint8_t *>(
-        address); // NOLINT(performance-no-int-to-ptr): hooks pass integers
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): hooks pass integers
+    return reinterpret_cast<std::uint8_t *>(address);
 }
 
 } // namespace irscope::undefined

@@ -31,9 +31,12 @@ bool RestrictScopes::allows(const Object &object, Provenance pointer, std::uint6
         while (base > scope.number && base < parents_.size())
             base = parents_[base];
         const unsigned access = (base == scope.number ? Based : Other) | (writes ? Written : 0);
-        for (std::uint64_t at = offset; at < offset + size; ++at)
-            if ((scope.accesses[at / pageSize][at % pageSize] |= access) == (Based | Other | Written))
+        for (std::uint64_t at = offset; at < offset + size; ++at) {
+            std::uint8_t &seen = scope.accesses[at / pageSize][at % pageSize];
+            seen |= access;
+            if (seen == (Based | Other | Written))
                 return false;
+        }
     }
     return true;
 }

@@ -97,8 +97,9 @@ QHash<int, LineNote> costNotesOf(const Trace &trace, const LinkedCode &assembly,
     const FunctionCost *function = nullptr;
     for (int index = 0; index < std::ssize(assembly.lines); ++index) {
         const LinkedLine &linked = assembly.lines[index];
-        if (linked.line.kind == LineKind::Header &&
-            (function = findFunction(costs, trace.nameAt(linked.function, lastStep))))
+        if (linked.line.kind == LineKind::Header)
+            function = findFunction(costs, trace.nameAt(linked.function, lastStep));
+        if (linked.line.kind == LineKind::Header && function)
             notes[index] = noteOf(*function);
         if (linked.line.kind == LineKind::Label && function)
             for (const LoopCost &loop : function->loops)

@@ -13,7 +13,7 @@ namespace {
 /// Returns a function that shows a dialog, which is created on first use and keeps its results when it is
 /// closed.
 template <class Dialog>
-auto presenterOf(Workbench &workbench, auto... arguments) {
+auto presenterOf(Workbench &workbench, const auto &...arguments) {
     return [&workbench, arguments..., dialog = std::make_shared<QPointer<Dialog>>()](auto... given) {
         if (!*dialog)
             *dialog = new Dialog(workbench, arguments...);
@@ -24,7 +24,7 @@ auto presenterOf(Workbench &workbench, auto... arguments) {
 } // namespace
 
 void addBisecting(Workbench &workbench) {
-    const auto add = [&](const char *name, const QString &title, const QString &tip, auto present) {
+    const auto add = [&](const char *name, const QString &title, const QString &tip, const auto &present) {
         QAction *action = named(name, workbench.menu(Workbench::Menu::Investigate).addAction(title));
         action->setToolTip(tip);
         workbench.requireInput(action, Capability::Export);

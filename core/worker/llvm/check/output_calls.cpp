@@ -32,8 +32,9 @@ std::optional<RecordedCall> asPlainOutput(const Stub &stub, const undefined::Obj
         text = character(0);
     } else if (name == "fwrite") {
         text = observer.bytesFrom(argument(0), std::min(argument(1) * argument(2), longest), false);
-    } else if (const std::size_t first = name == "fprintf";
-               (first == 1 || name == "printf") && (text = string(first))) {
+    } else if (stub.isPrintf) {
+        const std::size_t first = name == "fprintf";
+        text = string(first);
         std::string format;
         for (const undefined::ByteShadow &byte : text->bytes)
             format += static_cast<char>(byte.value);
