@@ -17,6 +17,7 @@
 #include "worker/log/run.h"
 #include "worker/spirv/pipeline.h"
 #include "worker/spirv/run.h"
+#include "worker/spirv/tools/tools.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -34,8 +35,11 @@ void unescapeAll(std::vector<std::string> &texts) {
 /// Restores the raw bytes of file names, which were escaped for Qt. The worker does not use Qt.
 void unescapeFileNames(RunRequest &run) {
     for (std::string *name : {&run.input.name, &run.input.path, &run.input.stream, &run.settings.directory,
-                              &run.settings.compiler, &run.settings.module})
+                              &run.settings.compiler, &run.settings.module, &run.settings.spirvTools})
         *name = unescapeNonUtf8(*name);
+    for (Input &shader : run.settings.shaders)
+        for (std::string *name : {&shader.name, &shader.path})
+            *name = unescapeNonUtf8(*name);
     // The client may have named the folder through its own descriptors, which a confined process cannot
     // follow.
     std::error_code error;
@@ -95,6 +99,8 @@ int main(int argc, char **) {
                     }
                     if (run.input.isLog())
                         log::run(run, channel);
+                    if (!run.settings.spirvTools.empty())
+                        spirv::useTools(channel.require(spirv::toolsIn(run.settings.spirvTools)));
                     if (run.input.language() == Language::Spirv)
                         spirv::run(std::move(run), channel);
                     // A layout that is far from the assumed one makes the check itself crash.

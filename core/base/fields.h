@@ -23,7 +23,7 @@ consteval std::size_t fieldCount() {
 template <class T, class Visitor>
 void visitFields(T &value, Visitor &visit) {
     constexpr std::size_t count = fieldCount<std::remove_const_t<T>>();
-    static_assert(count <= 20, "add a line for this many fields");
+    static_assert(count <= 24, "add a line for this many fields");
 #define IRSCOPE_VISIT(n, ...)                                                                                \
     if constexpr (count == (n)) {                                                                            \
         auto &[__VA_ARGS__] = value;                                                                         \
@@ -49,6 +49,10 @@ void visitFields(T &value, Visitor &visit) {
     IRSCOPE_VISIT(18, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
     IRSCOPE_VISIT(19, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
     IRSCOPE_VISIT(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
+    IRSCOPE_VISIT(21, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
+    IRSCOPE_VISIT(22, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
+    IRSCOPE_VISIT(23, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w)
+    IRSCOPE_VISIT(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
 #undef IRSCOPE_VISIT
 }
 

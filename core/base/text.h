@@ -37,6 +37,11 @@ constexpr std::string_view takeThrough(std::string_view &text, char end) {
     return taken;
 }
 
+/// Returns text such as "1 call" or "3 calls".
+[[nodiscard]] inline std::string counted(std::size_t count, const std::string &noun) {
+    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 [[nodiscard]] inline std::string join(const std::vector<std::string> &words, const char *separator) {
     std::string text;
     for (const std::string &word : words)

@@ -93,7 +93,7 @@ Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
     } else {
         trace_ = freedInBackground(new Trace);
         request.memoryLimit = limits.memoryBytes();
-        if (given.isSource() && given.language() == Language::Llvm)
+        if (given.isSource() || !request.settings.shaders.empty())
             request.scratchFolder = makeFolder(scratch_);
         worker_ = Worker::start(receiver);
         worker_->sendRequest(std::move(request), std::move(input));
@@ -189,7 +189,8 @@ void Run::receive(Record &record) {
                                     point.milliseconds, point.bytes});
             },
             [&](record::Host &host) {
-                host_ = {host.kind, escaped(std::move(host.command))};
+                host_ = {host.kind, escaped(std::move(host.command)),
+                         escapeNonUtf8(host.spirvTools).toStdString()};
                 emit hostKnown();
             },
             [&](record::Modules &modules) {

@@ -71,6 +71,16 @@ void changeModule(Settings &settings, const std::string &name) {
     resetUneditedStages(settings);
 }
 
+void changeShaders(Settings &settings, std::vector<Input> shaders) {
+    // A skip counts the steps of the stages before it.
+    if (shaders.size() < settings.shaders.size())
+        settings.skips.clear();
+    settings.shaders = std::move(shaders);
+    if (std::ranges::count(settings.shaders, Input::Format::Hlsl, &Input::format) > 0 &&
+        settings.pipeline.source == defaultPasses(Language::Spirv, {}) && isUnedited(settings.pipeline))
+        changePipelineText(settings, hlslPasses);
+}
+
 void followCommand(const Input &input, const Settings &before, Settings &after) {
     const auto commandOf = [](const Settings &settings) {
         return std::tie(settings.command, settings.compilerFlags, settings.compiler);

@@ -21,4 +21,7 @@ void followCommand(const Input &input, const Settings &before, Settings &after);
 /// Returns the text that runs a preset with opt's passes, also for source: "module(default<O2>)".
 [[nodiscard]] std::string asOptPipeline(const std::string &preset);
 
+/// Sets the other stages of a shader's pipeline. An HLSL stage makes the default passes legalise.
+void changeShaders(Settings &settings, std::vector<Input> shaders);
+
 } // namespace irscope

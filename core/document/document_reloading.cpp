@@ -13,6 +13,11 @@ namespace irscope {
 
 void Document::reload() {
     driverJobs_ = {};
+    // A stage whose file is gone stays as it was.
+    for (Input &shader : settings_.shaders)
+        if (Result<Input> fresh =
+                shader.path.empty() ? Failure() : readShader(QString::fromStdString(shader.path)))
+            shader.bytes = std::move(fresh->bytes);
     if (!input_->path.empty()) {
         readFile(false);
         return;
@@ -119,6 +124,9 @@ void Document::watchFiles() {
     QStringList paths;
     if (!input_->path.empty())
         paths << QString::fromStdString(input_->path);
+    for (const Input &shader : settings_.shaders)
+        if (!shader.path.empty())
+            paths << QString::fromStdString(shader.path);
     for (const auto *files : {&settings_.plugins, &dependencies_})
         for (const std::string &file : *files)
             paths << QString::fromStdString(file);

@@ -7,7 +7,7 @@
 #include "io/temporary.h"
 #include "protocol/input_detection.h"
 #include "toolchain/compiler_command.h"
-#include "toolchain/glslang.h"
+#include "toolchain/shader_entries.h"
 
 #include <QDateTime>
 #include <QFile>
@@ -30,6 +30,8 @@ Input::Format formatOf(const QString &path) {
     const QString extension = QFileInfo(path).suffix().toLower();
     if (extension == "spv" || extension == "spvasm")
         return Spirv;
+    if (extension == "hlsl" || extension == "slang")
+        return extension == "hlsl" ? Hlsl : Slang;
     return extension == "glsl" || !shaderStageOf(path.toStdString()).empty() ? Glsl : Ir;
 }
 
@@ -141,7 +143,17 @@ Result<Input> readInput(const QString &path) {
     }
     if (detector.feed("\n"))
         return asLog(input, file);
+    // Projects often name HLSL files after their stages too.
+    if (input.format == Input::Format::Glsl && looksLikeHlsl(input.bytes))
+        input.format = Input::Format::Hlsl;
     return input;
+}
+
+Result<Input> readShader(const QString &path) {
+    Result<Input> shader = readInput(path);
+    if (shader && shader->language() != Language::Spirv)
+        return Failure{shader->name + " is no shader, so it cannot be a stage of the pipeline"};
+    return shader;
 }
 
 Result<ExportFormat> exportFormatOf(const QString &path, const Settings &settings) {

@@ -18,6 +18,8 @@ constexpr qint64 maxLogBytes = qint64{64} << 30;
 /// A log is detected by its content alone, and is not loaded: its `bytes` hold only its size and modification
 /// time. A log from a pipe is kept in an unnamed temporary file until the program ends.
 [[nodiscard]] Result<Input> readInput(const QString &path);
+/// Reads a further stage of a pipeline. A file that is neither SPIR-V nor shader source is an error.
+[[nodiscard]] Result<Input> readShader(const QString &path);
 
 /// Returns the format that the extension names. With a compiler's command, any other name means its output.
 [[nodiscard]] Result<ExportFormat> exportFormatOf(const QString &path, const Settings &settings = {});

@@ -47,8 +47,10 @@ const char *stageOfShader(const QString &text) {
 } // namespace
 
 SourceLanguage sourceLanguageOf(const Input &input) {
-    if (input.format != Input::Format::Glsl && input.language() == Language::Spirv)
+    if (!input.isSource() && input.language() == Language::Spirv)
         return SourceLanguage::Spirv;
+    if (input.format == Input::Format::Slang || input.format == Input::Format::Hip)
+        return input.format == Input::Format::Hip ? SourceLanguage::Cuda : SourceLanguage::Hlsl;
     const auto *const found = std::ranges::find(inputLanguages, input.format, &InputLanguage::format);
     return found == inputLanguages.end() ? SourceLanguage::Plain : found->language;
 }
@@ -61,6 +63,8 @@ const InputLanguage *guessLanguage(const QString &text) {
          {std::pair(Llvm, R"(^[\h\x{FEFF}]*((define|declare)\h.*@.*\(|target\h(triple|datalayout)\h*=|)"
                           R"(source_filename\h*=|; ModuleID|@\S+\h=\h))"),
           {Glsl, R"(^\h*#\h*version\h+\d|\bgl_[A-Z]|^\h*layout\h*\(.*\)\s*(in|out|uniform|buffer)\b)"},
+          {Hlsl, R"(\[\s*numthreads\s*\(|:\s*(SV_[A-Z]|register\s*\())"},
+          {Cuda, R"(\b__(global|device)__\b)"},
           {Rust, R"(\bfn\s+\w+\s*[(<])"},
           {OpenCl, R"(\b(__kernel|kernel\s+void|get_(global|local)_id)\b)"},
           {Cxx, R"(\w::\w|\btemplate\s*<|\b(class|namespace)\s+\w+\s*[{:]|\busing\s+\w+\s*[=\w]|)"

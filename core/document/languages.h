@@ -19,12 +19,14 @@ struct InputLanguage {
     const char *suffix;
 };
 
-inline constexpr std::array<InputLanguage, 6> inputLanguages = {{
+inline constexpr std::array<InputLanguage, 8> inputLanguages = {{
     {SourceLanguage::C, Input::Format::C, "C", "C", "c"},
     {SourceLanguage::Cxx, Input::Format::Cxx, "Cxx", "C++", "cpp"},
     {SourceLanguage::Rust, Input::Format::Rust, "Rust", "Rust", "rs"},
     {SourceLanguage::OpenCl, Input::Format::OpenCl, "OpenCl", "OpenCL C", "cl"},
     {SourceLanguage::Glsl, Input::Format::Glsl, "Glsl", "GLSL", "comp"},
+    {SourceLanguage::Hlsl, Input::Format::Hlsl, "Hlsl", "HLSL", "hlsl"},
+    {SourceLanguage::Cuda, Input::Format::Cuda, "Cuda", "CUDA", "cu"},
     {SourceLanguage::Llvm, Input::Format::Ir, "Llvm", "LLVM IR", "ll"},
 }};
 

@@ -14,7 +14,7 @@ bool differsApartFromLevel(const Input &input, const Settings &a, const Settings
     // The target "native" adds no flag to the compiler's command.
     const bool isSameTarget = input.language() == Language::Llvm && !a.target.isGpu() && !b.target.isGpu() &&
                               requestedTriple(input, a) == requestedTriple(input, b);
-    bool differs = false;
+    bool differs = a.shaders != b.shaders;
     forEachPlainSetting([&](const auto &setting) {
         if (setting.affectsCompiling && !(isSameTarget && setting.is(&Settings::target)))
             differs |= setting.in(a) != setting.in(b);

@@ -45,11 +45,6 @@ QJsonObject jsonOf(const EntryPoint &entry, QJsonObject object) {
 }
 
 QJsonObject jsonOf(const Resource &resource, QJsonObject object) {
-    QJsonArray members;
-    for (const Resource::Member &member : resource.members)
-        members.append(QJsonObject{{"name", QString::fromStdString(member.name)},
-                                   {"type", QString::fromStdString(member.type)},
-                                   {"offset", jsonOf(member.offset)}});
     object["name"] = QString::fromStdString(resource.name);
     object["type"] = QString::fromStdString(resource.type);
     if (resource.lengthId != Resource::none) {
@@ -57,7 +52,7 @@ QJsonObject jsonOf(const Resource &resource, QJsonObject object) {
         object["element_size"] = qint64{resource.elementBytes};
         return object;
     }
-    object["members"] = members;
+    object["members"] = membersJson(resource);
     if (resource.isBound()) {
         object["kind"] = nameOf(resource.kind);
         object["descriptor_type"] = QString::fromStdString(resource.descriptorType);
@@ -68,7 +63,30 @@ QJsonObject jsonOf(const Resource &resource, QJsonObject object) {
     return object;
 }
 
+/// Takes the members of one struct, from index `next` on.
+QJsonArray takeMembers(const Resource &resource, const std::vector<bool> &used, std::size_t &next,
+                       std::uint32_t depth) {
+    QJsonArray members;
+    while (next < resource.members.size() && resource.members[next].depth == depth) {
+        const Resource::Member &member = resource.members[next];
+        QJsonObject object{{"name", QString::fromStdString(member.name)},
+                           {"type", QString::fromStdString(member.type)},
+                           {"offset", jsonOf(member.offset)}};
+        if (!used.empty())
+            object["used"] = bool(used[next]);
+        if (const QJsonArray nested = takeMembers(resource, used, ++next, depth + 1); !nested.isEmpty())
+            object["members"] = nested;
+        members.append(object);
+    }
+    return members;
+}
+
 } // namespace
+
+QJsonArray membersJson(const Resource &resource, const std::vector<bool> &used) {
+    std::size_t next = 0;
+    return takeMembers(resource, used, next, 0);
+}
 
 std::string reflectionOf(const std::vector<record::Exported> &modules, const QStringList &fileNames) {
     QJsonArray entryPoints, bindings, pushConstants, localArrays;

@@ -3,6 +3,7 @@
 
 #include "protocol/request.h"
 
+#include <QJsonArray>
 #include <QStringList>
 
 namespace irscope {
@@ -11,5 +12,8 @@ namespace irscope {
 /// `fileNames` has the name of the file that holds each module.
 [[nodiscard]] std::string reflectionOf(const std::vector<record::Exported> &modules,
                                        const QStringList &fileNames);
+
+/// Returns a resource's members, each with its own "members" if it has any. With `used`, each says if it is.
+[[nodiscard]] QJsonArray membersJson(const Resource &resource, const std::vector<bool> &used = {});
 
 } // namespace irscope

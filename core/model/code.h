@@ -117,6 +117,8 @@ struct Version {
     std::uint32_t size = 0; ///< The number of instructions.
     ResourceFacts resources;
     TextId memory{}; ///< The encoded MemoryFacts (memory.h), which few steps change; empty if none.
+    /// In a GPU function, the blocks whose branch can go different ways in the threads of one wave. Sorted.
+    std::vector<ValueId> divergentBlocks;
     bool operator==(const Version &) const = default;
 };
 

@@ -67,6 +67,8 @@ public:
         listing_.lines.reserve(listing_.lines.size() + version.size + version.blocks.size() + 1);
         for (const BlockIndex index : version.blocks)
             addBlock(trace_[index], index == version.blocks.front());
+        for (ListedBlock &block : listing_.blocks)
+            block.isDivergent = std::ranges::binary_search(version.divergentBlocks, block.id);
         if (!version.blocks.empty() && !isMachineCode(listing_.language))
             listing_.lines.push_back({.kind = LineKind::Closing,
                                       .key = keyOf(LineKind::Closing, number(version.id)),

@@ -79,6 +79,7 @@ struct ListedBlock {
     std::vector<Successor> successors;
     ValueId merge{};
     ValueId continueTarget{};
+    bool isDivergent = false; ///< See Version::divergentBlocks.
 };
 
 /// A listing holds no pointers into the trace. It is empty if the function or global is absent at the step.

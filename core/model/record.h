@@ -40,6 +40,7 @@ struct ModuleOrder {
 struct StepEnd {
     std::uint32_t microseconds = 0;
     bool changedWithoutDump = false;
+    TextId validationError{};
 };
 
 /// What the current step wrote to standard output and standard error.
@@ -60,10 +61,11 @@ struct Compiled {
 };
 
 /// The program whose passes the run records, and the command that compiles the source, as a user would type
-/// it. Sent before the input of every run of source.
+/// it. Sent before the input of every run of source or SPIR-V.
 struct Host {
     HostKind kind = HostKind::Worker;
     std::vector<std::string> command;
+    std::string spirvTools; ///< For SPIR-V input: the version of SPIRV-Tools, and where it is from.
 };
 
 /// One module that a compiler's command optimises: a source file, a code-generation unit, or one of LTO's.

@@ -99,6 +99,14 @@ struct FieldChecker {
 
     static void check(const Block &block) { require(block.id != ValueId::None, "a block has no id"); }
 
+    static void check(const Resource &resource) {
+        std::uint32_t deepest = 0;
+        for (const Resource::Member &member : resource.members) {
+            require(member.depth <= deepest, "a member is in no struct");
+            deepest = member.depth + 1;
+        }
+    }
+
     static void check(const ResourceFacts &facts) {
         for (const PointerOrigin &origin : facts.origins)
             require(origin.kind != PointerOrigin::Kind::Declared || origin.index < facts.declared.size(),

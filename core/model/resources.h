@@ -18,15 +18,23 @@ struct Resource {
         PushConstant,
         Workgroup,
         Global,
+        Constant,      ///< The constant memory of CUDA and HIP.
+        DeviceAddress, ///< All memory that is reached through buffer device addresses of one type.
     };
 
     /// Means that the code does not specify the set, binding or offset.
     static constexpr std::int64_t none = -1;
 
+    /// In place of a member's index: the resource with all its members.
+    static constexpr std::uint32_t whole = UINT32_MAX;
+    /// Nested members are left out once a resource has this many.
+    static constexpr std::size_t maxMembers = 2000;
+
     struct Member {
         std::string name; ///< Its position, if it has no name.
         std::string type;
-        std::int64_t offset = none; ///< In bytes.
+        std::int64_t offset = none; ///< In bytes, from the start of the struct that it is in.
+        std::uint32_t depth = 0;    ///< The number of members that it is nested in.
         bool operator==(const Member &) const = default;
     };
 
@@ -37,12 +45,16 @@ struct Resource {
     Kind kind = Kind::Global;
     std::int64_t set = none;
     std::int64_t binding = none;
-    std::string type;        ///< The printed type of one descriptor. May be empty.
-    std::uint32_t count = 1; ///< The length of an array of descriptors; 0 if it is not fixed.
-    std::vector<Member> members;
+    std::string type;               ///< The printed type of one descriptor. May be empty.
+    std::uint32_t count = 1;        ///< The length of an array of descriptors; 0 if it is not fixed.
+    std::vector<Member> members;    ///< A struct, or an array of structs, is followed by its own members.
     std::string descriptorType;     ///< Vulkan's, such as "storage_buffer". Empty if it is not known.
     std::int64_t lengthId = none;   ///< The specialisation constant that sets a workgroup array's length.
     std::uint32_t elementBytes = 0; ///< The unit in which that length counts.
+    /// Direct3D's "t", "u", "b" or "s". Then `set` is the space, and `binding` the register.
+    std::string registerClass;
+    bool isAliased = false;        ///< True if the code says that it shares its memory with another resource.
+    std::vector<ValueId> pointees; ///< The resources whose device addresses its members hold.
 
     [[nodiscard]] bool isBound() const { return binding != none; }
     bool operator==(const Resource &) const = default;
@@ -56,6 +68,18 @@ struct SpecializationConstant {
     bool operator==(const SpecializationConstant &) const = default;
 };
 
+/// The part of a shader's input or output variable that lies in one location.
+struct InterfaceSlot {
+    std::string name;
+    std::string type;   ///< That of the whole variable.
+    std::string scalar; ///< The type of each component.
+    std::uint32_t location = 0;
+    std::uint32_t firstComponent = 0;
+    std::uint32_t components = 1;
+    bool isPerPatch = false;
+    bool operator==(const InterfaceSlot &) const = default;
+};
+
 struct EntryPoint {
     ValueId function{};
     std::string name;
@@ -66,6 +90,9 @@ struct EntryPoint {
     std::vector<std::string> features;   ///< What the host must enable on the device, by Vulkan's names.
     std::vector<std::string> properties; ///< The float controls that the device must report.
     std::vector<SpecializationConstant> constants; ///< Those of its module, by id.
+    std::vector<ValueId> interface;                ///< The resources that OpEntryPoint lists.
+    std::vector<InterfaceSlot> inputs;
+    std::vector<InterfaceSlot> outputs;
     bool operator==(const EntryPoint &) const = default;
 };
 
@@ -94,6 +121,8 @@ struct PointerOrigin {
     Kind kind = Kind::Global;
     std::uint32_t index = 0;
     std::vector<Access> accesses;
+    /// The resource's members that the function uses, each with those in it. May hold `Resource::whole`.
+    std::vector<std::uint32_t> members;
     bool operator==(const PointerOrigin &) const = default;
 };
 

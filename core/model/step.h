@@ -56,6 +56,7 @@ struct Step {
     bool changedWithoutDump = false; ///< A log says that the step changed the code, but has no dump.
     std::uint32_t microseconds = 0;
     std::uint32_t moduleSize = 0; ///< Instructions in the module after the step.
+    TextId validationError{};     ///< Why the module is invalid after the step; empty if it is valid.
     std::vector<ValueId> changed; ///< Functions and globals made, changed or removed.
 
     [[nodiscard]] bool skipped() const {

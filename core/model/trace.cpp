@@ -130,6 +130,7 @@ bool Trace::append(Record &record) {
                        to.steps.back().ended = true;
                        to.steps.back().changedWithoutDump = end.changedWithoutDump;
                        to.steps.back().microseconds = end.microseconds;
+                       to.steps.back().validationError = end.validationError;
                    },
                    [&](record::Output &output) { to.latestOutput().output += output.text; },
                    [&](Remark &remark) { to.latestOutput().remarks.push_back(std::move(remark)); },

@@ -13,6 +13,8 @@ constexpr std::string_view machineCodeFor = "machine code for";
 
 /// Returns the pipeline text to use when none is given.
 [[nodiscard]] std::string defaultPasses(Language language, const Target &target);
+/// The default for HLSL, whose compilers rely on spirv-opt to make their output valid.
+constexpr const char *hlslPasses = "--legalize-hlsl -O";
 
 /// Returns a heading, such as "Lower for the target".
 [[nodiscard]] const char *titleOf(Stage stage);

@@ -131,7 +131,8 @@ Capabilities Input::capabilities() const {
 
 Language Input::language() const {
     const bool isSpirv = format == Format::Ir ? isSpirvBinary(bytes) || isSpirvText(bytes)
-                                              : format == Format::Spirv || format == Format::Glsl;
+                                              : format == Format::Spirv || format == Format::Glsl ||
+                                                    format == Format::Hlsl || format == Format::Slang;
     return isSpirv ? Language::Spirv : Language::Llvm;
 }
 

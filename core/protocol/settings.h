@@ -12,7 +12,21 @@ struct Input {
     /// Ir is an LLVM or SPIR-V module or a .mir file, detected from its content. Spirv is binary or text. Log
     /// is the IR dumps or the remarks that another compiler printed. Command is `Settings::command` when it
     /// has no single source file, as for a link; there are no `bytes` then.
-    enum class Format : std::uint8_t { Ir, C, Cxx, OpenCl, Spirv, Glsl, Log, Rust, Command };
+    enum class Format : std::uint8_t {
+        Ir,
+        C,
+        Cxx,
+        OpenCl,
+        Spirv,
+        Glsl,
+        Log,
+        Rust,
+        Command,
+        Hlsl,
+        Slang,
+        Cuda,
+        Hip
+    };
 
     std::string name; ///< The name to use in messages.
     std::string path; ///< Absolute; empty for pasted or piped text.
@@ -30,6 +44,7 @@ struct Input {
     [[nodiscard]] bool isSource() const {
         return format != Format::Ir && format != Format::Spirv && !isLog();
     }
+    [[nodiscard]] bool isCudaOrHip() const { return format == Format::Cuda || format == Format::Hip; }
     /// For code that reads or stores the format. To find out what the user may do, ask `Document::whyNot`.
     [[nodiscard]] bool isLog() const { return format == Format::Log; }
     [[nodiscard]] Capabilities capabilities() const;
@@ -78,6 +93,9 @@ struct Settings {
     std::string compiler;                 ///< Replaces the default compiler, or the program of `command`.
     /// Which of the compiler's modules: its number from 1, its name, or part of its name.
     std::string module;
+    std::string entry;          ///< NAME or NAME:STAGE, for HLSL and Slang. Empty for all that are found.
+    std::vector<Input> shaders; ///< The other stages of the input's pipeline.
+    std::string spirvTools;     ///< The folder of a SPIRV-Tools to use in place of irscope's own.
 
     [[nodiscard]] int llcLevel() const { return codegenLevel == defaultLevel ? 2 : codegenLevel; }
     bool operator==(const Settings &) const = default;

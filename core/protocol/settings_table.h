@@ -173,11 +173,12 @@ inline constexpr std::tuple settingsTable = {
                                      .holdsPaths = true,
                                      .trust = SettingInfo::Trust::ByContent,
                                      .description = "the compiler's environment variables"}),
-    Setting(&Settings::compiler, {.key = "compiler",
-                                  .option = {"--compiler", "PROGRAM",
-                                             "The compiler of a source file (default: clang-22 or rustc)"},
-                                  .affectsCompiling = true,
-                                  .trust = SettingInfo::Trust::ByContent}),
+    Setting(&Settings::compiler,
+            {.key = "compiler",
+             .option = {"--compiler", "PROGRAM",
+                        "The compiler of a source file (default: clang-22, rustc, glslang, dxc or slangc)"},
+             .affectsCompiling = true,
+             .trust = SettingInfo::Trust::ByContent}),
     Setting(&Settings::module,
             {.key = "module",
              .option = {"--module", "NAME",
@@ -185,7 +186,34 @@ inline constexpr std::tuple settingsTable = {
                         "(default: the one that defines --function, else the first)"},
              .affectsCompiling = true,
              .trust = SettingInfo::Trust::Any}),
-    // These three have types of their own. Their options are in options.cpp, since they need a run first.
+    Setting(&Settings::entry,
+            {.key = "entry",
+             .option = {"--entry", "NAME[:STAGE]",
+                        "The entry point of HLSL or Slang, as in PSMain:frag (default: all that are found)"},
+             .affectsCompiling = true,
+             .trust = SettingInfo::Trust::Any,
+             .description = "the entry point",
+             .control = {"E&ntry point…", "entryPoint",
+                         "The function and its stage, such as PSMain:frag. Empty for all that are found:",
+                         [](const Input &input, const Settings &) {
+                             return input.format == Input::Format::Hlsl ||
+                                    input.format == Input::Format::Slang;
+                         }}}),
+    Setting(
+        &Settings::spirvTools,
+        {.key = "spirv_tools",
+         .option = {"--spirv-tools", "FOLDER",
+                    "Use the SPIRV-Tools in this folder, such as the Vulkan SDK's (default: irscope's own, "
+                    "unless the module needs a newer one that is installed)"},
+         .request = "run the programs of SPIRV-Tools in",
+         .description = "the folder of SPIRV-Tools",
+         .control = {"SPIRV-&Tools…", "spirvTools",
+                     "The folder that holds spirv-opt. Empty for irscope's own SPIRV-Tools:",
+                     [](const Input &input, const Settings &settings) {
+                         return input.language() == Language::Spirv || settings.target.isGpu();
+                     }}}),
+    // These four have types of their own. Their options are in options.cpp, since they need a run or a file.
+    Setting(&Settings::shaders, {.key = "shaders", .trust = SettingInfo::Trust::ByContent}),
     Setting(&Settings::skips, {.key = "skips", .trust = SettingInfo::Trust::Any}),
     Setting(&Settings::edits, {.key = "edits", .trust = SettingInfo::Trust::ByContent}),
     Setting(&Settings::pipeline,

@@ -32,6 +32,14 @@ constexpr std::string_view openClWords =
 constexpr std::string_view glslWords =
     "buffer centroid coherent discard flat highp in inout invariant layout lowp mediump noperspective out "
     "patch precise precision readonly restrict shared smooth uniform writeonly";
+constexpr std::string_view hlslWords = "cbuffer column_major discard groupshared import in inout "
+                                       "nointerpolation out packoffset precise register "
+                                       "row_major static uniform";
+constexpr std::string_view hlslTypes =
+    "bool double float half int matrix uint vector void Buffer ByteAddressBuffer ConstantBuffer RWBuffer "
+    "RWByteAddressBuffer RWStructuredBuffer RWTexture SamplerState StructuredBuffer Texture TextureCube";
+constexpr std::string_view cudaWords =
+    "__constant__ __device__ __forceinline__ __global__ __host__ __launch_bounds__ __managed__ __shared__";
 constexpr std::string_view rustWords =
     "as async await break const continue crate dyn else enum extern false fn for if impl in let loop match "
     "mod move mut pub ref return self static struct super trait true type union unsafe use where while";
@@ -50,12 +58,15 @@ Words wordsOf(std::initializer_list<std::string_view> keywords,
 
 const Words &wordsOf(SourceLanguage language) {
     // In the order of SourceLanguage, from C.
-    static const std::array<Words, 5> all = {
-        wordsOf({controlWords, cWords}, {cTypes}), wordsOf({controlWords, cWords, cxxWords}, {cTypes}),
+    static const std::array<Words, 7> all = {
+        wordsOf({controlWords, cWords}, {cTypes}),
+        wordsOf({controlWords, cWords, cxxWords}, {cTypes}),
         wordsOf({rustWords}, {rustTypes}),
         wordsOf({controlWords, cWords, openClWords}, {cTypes, "half uchar uint ulong ushort"}),
         wordsOf({controlWords, glslWords},
-                {"bool double float int uint void bvec dmat dvec ivec mat uvec vec sampler"})};
+                {"bool double float int uint void bvec dmat dvec ivec mat uvec vec sampler"}),
+        wordsOf({controlWords, hlslWords}, {hlslTypes}),
+        wordsOf({controlWords, cWords, cxxWords, cudaWords}, {cTypes, "dim uchar uint"})};
     return all.at(number(language) - number(SourceLanguage::C));
 }
 
@@ -72,7 +83,7 @@ int hashOfDelimiter(std::string_view delimiter) {
     return static_cast<int>(Hash().add(delimiter).value() & 0xFFFFFF);
 }
 
-/// Splits one line of C, C++, OpenCL C, GLSL or Rust.
+/// Splits one line of Rust, or of a language that derives from C.
 class LineScanner {
 public:
     LineScanner(std::string_view line, SourceLanguage language, int state)
@@ -220,7 +231,7 @@ private:
         if (const auto found = words.find(name); found != words.end())
             return found->second;
         // Vector and matrix types end in their size, as in float4 and mat3x3.
-        if (language_ == SourceLanguage::OpenCl || language_ == SourceLanguage::Glsl)
+        if (language_ >= SourceLanguage::OpenCl)
             if (const auto found = words.find(name.substr(0, name.find_first_of("123468")));
                 found != words.end() && found->second == Kind::Type)
                 return Kind::Type;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pipeline/text.h"
+#include "toolchain/gpu_source.h"
 
 #include <algorithm>
 #include <array>
@@ -79,14 +80,15 @@ std::string tripleIn(const Words &command) {
     return triple;
 }
 
-Words processorFlags(CompilerKind kind, const Words &command, const Settings &settings, bool isAttached) {
+Words processorFlags(const Input &input, const Words &command, const Settings &settings, bool isAttached) {
+    const CompilerKind kind = kindOf(input, settings);
     static const std::regex usesMarch("^(x86|amd64|i[3-6]86|s390|systemz|mips|nvptx|loongarch)");
     Words flags;
     if (kind == CompilerKind::Lld)
         return flags;
     if (!settings.cpu.empty())
-        flags.push_back((kind == CompilerKind::Rustc ? "-Ctarget-cpu="
-
+        flags.push_back((kind == CompilerKind::Rustc                       ? "-Ctarget-cpu="
+                         : input.isCudaOrHip()                             ? "--offload-arch="
                          : std::regex_search(tripleIn(command), usesMarch) ? "-march="
                                                                            : "-mcpu=") +
                         settings.cpu);
@@ -146,11 +148,15 @@ std::string sourceArgument(const Input &input, const Settings &settings) {
 Words clangSourceWords(const Input &input, const Settings &settings) {
     const std::string source = sourceArgument(input, settings);
     const std::string extension = fs::path(source).extension();
+    // Objects for a GPU need a linker or an assembler from its SDK.
+    const char *action = input.isCudaOrHip() ? "-S" : "-c";
     if (sourceFormatOf(source) == input.format && extension == lowerCase(extension) &&
         !extension.starts_with(".i"))
-        return {"-c", source};
-    return {"-c", "-x",
-            input.format == Input::Format::Cxx ? "c++"
+        return {action, source};
+    return {action, "-x",
+            input.format == Input::Format::Cxx    ? "c++"
+            : input.format == Input::Format::Cuda ? "cuda"
+            : input.format == Input::Format::Hip  ? "hip"
             : input.format == Input::Format::OpenCl
                 ? (lowerCase(input.name).ends_with(".clcpp") ? "clcpp" : "cl")
                 : "c",
@@ -218,8 +224,8 @@ std::span<const std::string> withoutLaunchers(std::span<const std::string> comma
 std::optional<Input::Format> sourceFormatOf(const std::string &path) {
     using enum Input::Format;
     constexpr std::pair<std::string_view, Input::Format> extensions[] = {
-        {".c", C},     {".i", C},    {".cpp", Cxx},   {".cc", Cxx},       {".cxx", Cxx},
-        {".c++", Cxx}, {".ii", Cxx}, {".cl", OpenCl}, {".clcpp", OpenCl}, {".rs", Rust}};
+        {".c", C},    {".i", C},       {".cpp", Cxx},      {".cc", Cxx},  {".cxx", Cxx}, {".c++", Cxx},
+        {".ii", Cxx}, {".cl", OpenCl}, {".clcpp", OpenCl}, {".rs", Rust}, {".cu", Cuda}, {".hip", Hip}};
     const std::string extension = lowerCase(fs::path(path).extension());
     for (const auto &[known, format] : extensions)
         if (known == extension)
@@ -230,6 +236,9 @@ std::optional<Input::Format> sourceFormatOf(const std::string &path) {
 std::string requestedTriple(const Input &input, const Settings &settings) {
     // Vulkan's lowering takes modules for any target, and gives them its own.
     if (settings.target.isVulkan() && !input.isSource())
+        return "";
+    // clang's --target is that of the host, and the language gives that of the device.
+    if (input.isCudaOrHip() && settings.target.name.starts_with(deviceArchitecture(input)))
         return "";
     if (settings.target.isGpu() ||
         (!settings.target.isSet() && input.format == Input::Format::OpenCl && settings.command.empty()))
@@ -283,8 +292,10 @@ std::vector<std::string> compilerCommand(const Input &input, const Settings &set
     command.resize(command.size() - files.size());
     if (const std::string triple = requestedTriple(input, settings); !triple.empty())
         command.push_back("--target=" + triple);
+    if (own.empty() && input.isCudaOrHip())
+        append(command, deviceFlags(input, settings));
     append(command, settings.compilerFlags);
-    append(command, processorFlags(kind, command, settings, isAttached));
+    append(command, processorFlags(input, command, settings, isAttached));
     if (isAttached && lastLevel(kind, command, levelOfCommand(input, settings)) != level)
         command.push_back(levelFlag(kind, level));
     for (const std::string &option : isAttached ? settings.llvmOptions : Words())

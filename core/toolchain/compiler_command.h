@@ -17,7 +17,8 @@ enum class CompilerKind : std::uint8_t { Clang, Rustc, Lld, Gcc, Other };
 /// Removes ccache, sccache, distcc and the like from the front. They would skip the compiler, or move it.
 [[nodiscard]] std::span<const std::string> withoutLaunchers(std::span<const std::string> command);
 
-/// Returns the format that a source file's extension stands for, in any case: C, Cxx, OpenCl or Rust.
+/// Returns the format that a source file's extension stands for, in any case: C, Cxx, OpenCl, Rust, Cuda or
+/// Hip.
 [[nodiscard]] std::optional<Input::Format> sourceFormatOf(const std::string &path);
 
 /// Returns the triple that the settings name or OpenCL C implies; empty to use the compiler's or the input's.

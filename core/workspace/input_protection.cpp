@@ -38,6 +38,8 @@ QStringList filesReadBy(const Document &document) {
     QStringList paths = {QString::fromStdString(document.input().path)};
     if (document.input().isSource() && !document.input().path.empty())
         paths << findCompileCommands(paths.front());
+    for (const Input &shader : settings.shaders)
+        paths << QString::fromStdString(shader.path);
     for (const auto *files : {&settings.plugins, &document.dependencies()})
         for (const std::string &file : *files)
             paths << QString::fromStdString(file);

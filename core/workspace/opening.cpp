@@ -34,6 +34,27 @@ Result<PendingOptions::Edit> readEdit(const std::string &option) {
                                 QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
 }
 
+std::optional<Failure> addShaders(SavedDocument &saved, const RunOptions &options) {
+    if (options.shaders.empty())
+        return std::nullopt;
+    if (saved.input.language() != Language::Spirv)
+        return Failure{"--shader adds a stage to a shader, and " + saved.input.name + " is none",
+                       Failure::Kind::Usage};
+    std::vector<Input> shaders = saved.settings.shaders;
+    for (const std::string &path : options.shaders) {
+        Result<Input> shader = readShader(QString::fromStdString(path));
+        if (!shader)
+            return shader.failure();
+        shaders.push_back(std::move(*shader));
+    }
+    const Pipeline given = saved.settings.pipeline;
+    changeShaders(saved.settings, std::move(shaders));
+    if (options.passes)
+        saved.settings.pipeline = given;
+    saved.input.compiled.clear();
+    return std::nullopt;
+}
+
 /// Applies the options as if the user had made these changes in the window. It is idempotent.
 void applyOptions(SavedRun &run, const RunOptions &options) {
     Settings &settings = run.settings;
@@ -148,10 +169,21 @@ Result<PreparedInput> prepareAsGiven(Input file, const RunOptions &options) {
         prepared.pendingOptions.edits.push_back(std::move(*edit));
     }
     const Input &input = prepared.saved.input;
-    if ((!input.isSource() || input.language() != Language::Llvm) &&
-        (!options.settings.module.empty() || !options.settings.compiler.empty()))
+    if (const std::optional<Failure> failure = addShaders(prepared.saved, options))
+        return *failure;
+    const bool isShader = input.isSource() && input.language() == Language::Spirv;
+    if (!input.isSource() && (!options.settings.module.empty() || !options.settings.compiler.empty()))
         prepared.warnings.push_back("--module and --compiler change nothing for " + input.name +
                                     ", which is not compiled by clang or rustc");
+    if (isShader && !options.settings.module.empty())
+        prepared.warnings.push_back("--module changes nothing for " + input.name + ", which is a shader");
+    if (!options.settings.entry.empty() && (!isShader || input.format == Input::Format::Glsl))
+        prepared.warnings.push_back("--entry changes nothing for " + input.name +
+                                    ", which is not HLSL or Slang");
+    if (!options.settings.spirvTools.empty() && input.language() != Language::Spirv &&
+        !prepared.saved.settings.target.isGpu())
+        prepared.warnings.push_back("--spirv-tools changes nothing for " + input.name +
+                                    ", which does not become SPIR-V");
     // A document keeps the isolated function of a module that has since become a log. The log ignores it.
     const std::string &isolated =
         (input.allows(Capability::Edit) ? prepared.saved.settings : options.settings).isolation.function;

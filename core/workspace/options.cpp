@@ -120,14 +120,14 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
                options.givenOptions.insert("--passes");
            },
            "The pipeline, as `opt -passes` takes it (default: the compiler's own, or default<O2>; empty: "
-           "none); for SPIR-V and "
-           "GLSL, spirv-opt's flags (default: -O)")
+           "none); for SPIR-V and shaders, spirv-opt's flags (default: -O, for HLSL after --legalize-hlsl)")
         ->type_name("TEXT")
         ->group("Run options");
     run("--disable", options.pendingOptions.disabled, "NAME", "Leave out every execution of this pass");
     run("--skip", options.skipped, "N", "Skip one step, numbered as in the run without skips");
     run("--edit", options.edits, "N=FILE",
         "Go on after step N with the function in FILE: what `show --function F --step N` prints, changed");
+    run("--shader", options.shaders, "FILE", "Another stage of the pipeline that the shader FILE is in");
     forEachPlainSetting([&]<class Field>(const Setting<Field> &setting) {
         const auto &[name, valueName, help] = setting.option;
         if (!name)
@@ -212,11 +212,15 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
     Settings settings = options.settings;
     std::string passes =
         input.capabilities() == machineIrCapabilities ? "" : defaultPasses(input.language(), settings.target);
+    if (input.format == Input::Format::Hlsl)
+        passes = hlslPasses;
     if (input.isSource() && levelOfPreset(passes))
         passes = "default<" + levelOfCommand(input, settings) + '>';
     settings.pipeline = {.source = options.passes.value_or(passes), .language = input.language()};
     if (settings.compiler.find('/') != std::string::npos)
         settings.compiler = absolutePath(QString::fromStdString(settings.compiler)).toStdString();
+    if (!settings.spirvTools.empty())
+        settings.spirvTools = absolutePath(QString::fromStdString(settings.spirvTools)).toStdString();
     settings.isolation.function = unescapeNonUtf8(settings.isolation.function);
     // Without a slash, the dynamic loader would search the system's folders and not the current one.
     for (std::string &plugin : settings.plugins)

@@ -19,7 +19,8 @@ struct RunOptions {
     std::optional<std::string> passes;
     std::string compileCommands;
     std::vector<std::uint32_t> skipped;
-    std::vector<std::string> edits; ///< The --edit arguments, each as N=FILE.
+    std::vector<std::string> edits;   ///< The --edit arguments, each as N=FILE.
+    std::vector<std::string> shaders; ///< The --shader arguments.
     Settings settings;
     PendingOptions pendingOptions;
     Limits limits;
@@ -35,12 +36,12 @@ struct RunOptions {
 };
 
 constexpr const char *inputHelp =
-    "LLVM IR (.ll, .bc), machine IR (.mir), remarks (.opt.yaml), C, C++, Rust or OpenCL C (.c, .cpp, .rs, "
-    ".cl), SPIR-V (.spv, .spvasm) or GLSL "
-    "(.comp, "
-    ".frag, ...), a document (.irscope), or a project (compile_commands.json, or a folder from capture); - "
-    "for "
-    "standard input. In its place, a compiler's command can come last, after --";
+    "LLVM IR (.ll, .bc), machine IR (.mir), remarks (.opt.yaml), C, C++, Rust, OpenCL C, CUDA or HIP (.c, "
+    ".cpp, "
+    ".rs, .cl, .cu, .hip), SPIR-V (.spv, .spvasm), a shader (.comp, .frag, ..., .hlsl, .slang), a document "
+    "(.irscope), or a project (compile_commands.json, or a folder from capture); - for standard input. In "
+    "its "
+    "place, a compiler's command can come last, after --";
 
 /// Adds all the shared options to `app`, except the positional FILE.
 void addRunOptions(CLI::App &app, RunOptions &options);

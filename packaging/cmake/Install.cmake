@@ -16,7 +16,10 @@ install(DIRECTORY docs TYPE DOC)
 
 # The worker gives clang a folder of its own, which it finds from where it runs: a shared one such as /usr/include
 # would change the order of system headers. The second copy is for the user's own compiler calls.
-configure_file(resources/include/irscope/allocations.h share/irscope/include/irscope/allocations.h COPYONLY)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/resources resources/include/*.h)
+foreach(header IN LISTS headers)
+  configure_file(resources/${header} share/irscope/${header} COPYONLY)
+endforeach()
 install(DIRECTORY resources/include/irscope DESTINATION share/irscope/include COMPONENT headers)
 install(DIRECTORY resources/include/irscope TYPE INCLUDE COMPONENT headers)
 

@@ -17,3 +17,8 @@ add_executable(bench_checking checking.cpp probes.cpp)
 target_link_libraries(bench_checking PRIVATE irscope_support)
 target_compile_options(bench_checking PRIVATE -O0)
 add_dependencies(bench_checking programs)
+
+add_executable(bench_spirv spirv.cpp probes.cpp)
+target_link_libraries(bench_spirv PRIVATE irscope_support)
+target_compile_options(bench_spirv PRIVATE -O0)
+add_dependencies(bench_spirv programs)

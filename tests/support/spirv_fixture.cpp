@@ -15,8 +15,10 @@ QByteArray exported(const QStringList &arguments, const QString &extension) {
 }
 
 QString caseFile(const QString &name) {
-    const QString input = source("tests/cases/inputs/" + name);
-    return QFile::exists(input) ? input : source("tests/cases/gpu/" + name);
+    for (const char *folder : {"inputs/", "shaders/"})
+        if (QString path = source("tests/cases/" + (folder + name)); QFile::exists(path))
+            return path;
+    return source("tests/cases/gpu/" + name);
 }
 
 QByteArray khronos(const QString &tool, const QStringList &arguments, const QByteArray &input) {

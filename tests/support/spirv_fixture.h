@@ -8,7 +8,7 @@ namespace irscope::test {
 /// The file that `irscope-cli export` writes; empty if it refuses.
 QByteArray exported(const QStringList &arguments, const QString &extension = "spv");
 
-/// A file of tests/cases/inputs, or a shader or kernel of tests/cases/gpu.
+/// A file of tests/cases/inputs, shaders or gpu.
 QString caseFile(const QString &name);
 
 /// What glslang makes of a shader, or spirv-as of text.

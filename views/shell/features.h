@@ -21,5 +21,6 @@
     FEATURE(addRegisterPressure)                                                                             \
     FEATURE(addAblation)                                                                                     \
     FEATURE(addPlugins)                                                                                      \
+    FEATURE(addStages)                                                                                       \
     FEATURE(addCodeGeneration)                                                                               \
     FEATURE(addLessons)

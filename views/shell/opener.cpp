@@ -3,7 +3,7 @@
 #include "document/files.h"
 #include "io/paths.h"
 #include "protocol/input_detection.h"
-#include "toolchain/glslang.h"
+#include "toolchain/shader_entries.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/source_buffer.h"
 #include "views/shell/workbench.h"
@@ -99,11 +99,13 @@ void Opener::askForFile() {
     auto *dialog = deletedOnClose(
         new QFileDialog(&workbench_.frame(), tr("Open"), QFileInfo(recentFiles().value(0, ".")).path()));
     dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setNameFilters({tr("Documents, projects, modules, sources and logs (*.irscope "
-                               "compile_commands.json *.ll *.bc *.c *.cc *.cpp "
-                               "*.cxx *.cl *.clcpp *.rs *.spv *.spvasm "
-                               "*.comp *.frag *.vert *.glsl *.mir *.opt.yaml *.log)"),
-                            tr("All files (*)")});
+    dialog->setNameFilters(
+        {tr("Documents, projects, modules, sources and logs (*.irscope "
+            "compile_commands.json *.ll *.bc *.c *.cc *.cpp "
+            "*.cxx *.cl *.clcpp *.rs *.spv *.spvasm "
+            "*.cu *.hip *.hlsl *.slang *.comp *.frag *.vert *.geom *.tesc *.tese *.mesh *.task *.rgen "
+            "*.rchit *.rahit *.rmiss *.rint *.rcall *.glsl *.mir *.opt.yaml *.log)"),
+         tr("All files (*)")});
     // Queued, so that the dialog is gone before a question is asked.
     connect(dialog, &QFileDialog::fileSelected, this, &Opener::openPath, Qt::QueuedConnection);
     dialog->open();

@@ -2,6 +2,7 @@
 
 #include "client/background.h"
 #include "document/files.h"
+#include "toolchain/gpu_source.h"
 #include "views/shell/workbench.h"
 #include "workspace/projects/command_input.h"
 #include "workspace/projects/module_search.h"
@@ -9,13 +10,18 @@
 namespace irscope {
 namespace {
 
-/// In the window, source for a CPU goes on to assembly, unless the user or a document chose otherwise.
+/// In the window, source for a CPU, CUDA and HIP go on to assembly, unless the user or a document chose
+/// otherwise.
 void generateCodeByDefault(PreparedInput &prepared, const RunOptions &options) {
-    const Input::Format format = prepared.saved.input.format;
+    const Input &input = prepared.saved.input;
     Target &target = prepared.saved.settings.target;
-    if (!prepared.isDocument && !options.comparesFiles && !target.isSet() &&
-        !options.givenOptions.contains("--target") &&
-        (format == Input::Format::C || format == Input::Format::Cxx || format == Input::Format::Rust))
+    if (prepared.isDocument || options.comparesFiles || target.isSet() ||
+        options.givenOptions.contains("--target"))
+        return;
+    if (input.isCudaOrHip() && prepared.saved.settings.command.empty())
+        target = {deviceTriple(input)};
+    else if (input.isCudaOrHip() || input.format == Input::Format::C || input.format == Input::Format::Cxx ||
+             input.format == Input::Format::Rust)
         target = {Target::native};
 }
 

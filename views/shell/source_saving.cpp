@@ -28,10 +28,11 @@ QString sourceFilterOf(const Input &input) {
     const auto *const known = std::ranges::find(inputLanguages, language, &InputLanguage::language);
     if (known == inputLanguages.end())
         return QObject::tr("SPIR-V text (*.spvasm)");
-    // A shader's suffix gives its stage.
+    // A shader's suffix gives its stage, and Slang and HIP are edited as HLSL and CUDA.
+    const bool keepsSuffix = input.language() == Language::Spirv || input.isCudaOrHip();
     const QString own = QFileInfo(QString::fromStdString(input.name)).suffix();
     return QObject::tr("%1 source (*.%2)")
-        .arg(known->title, language == SourceLanguage::Glsl && !own.isEmpty() ? own : QString(known->suffix));
+        .arg(known->title, keepsSuffix && !own.isEmpty() ? own : QString(known->suffix));
 }
 
 Task<bool> saveSource(Workbench &workbench) {

@@ -1,4 +1,5 @@
 /// `irscope-cli steps`: lists the steps of a run.
+#include "base/text.h"
 #include "command.h"
 #include "output.h"
 #include "pipeline/text.h"
@@ -49,6 +50,8 @@ public:
             field(", \"opt_bisect\": ", step.start.bisectNumber);
         if (step.start.kernel != TextId::Empty)
             field(", \"kernel\": ", quoted(step.start.kernel));
+        if (step.validationError != TextId::Empty)
+            field(", \"invalid\": ", quoted(step.validationError));
         if (step.changedWithoutDump)
             field(", \"undumped\": ", "true");
         if (step.skipped())
@@ -124,13 +127,15 @@ std::string summaryOf(const Trace &trace, StepIndex index, const Terminal &termi
                : text + terminal(Style::Cyan, (growth > 0 ? " (+" : " (") + std::to_string(growth) + ')');
 }
 
-void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
+void printStep(const Trace &trace, StepIndex index, const Terminal &terminal, bool isOfShaders) {
     const StepStart &start = trace[index].start;
     printStepColumns(trace, index, terminal);
     std::cout << printable(trace[start.unit])
               << (start.loop == TextId::Empty ? "" : terminal(Style::Faint, " loop " + trace[start.loop]))
-              << (start.kernel == TextId::Empty ? "" : " kernel " + printable(trace[start.kernel])) << "  "
-              << summaryOf(trace, index, terminal)
+              << (start.kernel == TextId::Empty
+                      ? ""
+                      : (isOfShaders ? " stage " : " kernel ") + printable(trace[start.kernel]))
+              << "  " << summaryOf(trace, index, terminal)
               << (start.bisectNumber == 0
                       ? ""
                       : terminal(Style::Faint, "  [opt-bisect " + std::to_string(start.bisectNumber) + ']'))
@@ -140,6 +145,11 @@ void printStep(const Trace &trace, StepIndex index, const Terminal &terminal) {
         if (!remark.fromLlvm)
             std::cout << "         " << terminal(Style::Faint, remarkKinds.at(number(remark.kind))) << ' '
                       << printable(remark.function + ": " + remark.message) << '\n';
+    if (const TextId error = trace[index].validationError; error != TextId::Empty) {
+        std::string_view message = trace[error];
+        std::cout << "         " << terminal(Style::Red, "invalid") << ' '
+                  << printable(std::string(takeThrough(message, '\n'))) << '\n';
+    }
     if (!trace[index].failed) // A failed step's output is printed with the error.
         std::cout << printable(stepOutput.output);
 }
@@ -150,6 +160,7 @@ int steps(Invocation &invocation, const bool &listsAll) {
     const std::optional<Failure> &failure = inputError ? inputError : invocation.runFailure();
     const Trace &trace = invocation.trace();
     const Terminal terminal = invocation.terminal();
+    const std::string &spirvTools = invocation.document.host().spirvTools;
     JsonWriter json(trace);
     if (options.json)
         std::cout << "{\"steps\": [";
@@ -169,16 +180,19 @@ int steps(Invocation &invocation, const bool &listsAll) {
         if (options.json)
             json.write(index);
         else if (isNotable || listsAll)
-            printStep(trace, index, terminal);
+            printStep(trace, index, terminal, !spirvTools.empty());
     }
 
     if (options.json)
-        std::cout << "\n], \"error\": " << (failure ? JsonWriter::quoted(failure->message) : "null") << "}\n";
+        std::cout << "\n], "
+                  << (spirvTools.empty() ? "" : "\"spirv_tools\": " + JsonWriter::quoted(spirvTools) + ", ")
+                  << "\"error\": " << (failure ? JsonWriter::quoted(failure->message) : "null") << "}\n";
     else if (!inputError)
         std::cout << terminal(Style::Faint,
                               std::to_string(changed) + " of " + std::to_string(listed) + " steps changed " +
                                   options.function.value_or("the module") +
-                                  (listsAll || changed == listed ? "." : "; --all lists the others too."))
+                                  (listsAll || changed == listed ? "." : "; --all lists the others too.") +
+                                  (spirvTools.empty() ? "" : " They ran in " + printable(spirvTools) + '.'))
                   << '\n';
     return failure ? printFailure(*failure) : 0;
 }

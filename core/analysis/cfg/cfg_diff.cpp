@@ -81,6 +81,7 @@ private:
     void addBlock(const Listing &listing, const ListedBlock &block, ChangeKind changeKind) {
         indices_.emplace(block.id, cfg_.blocks.size());
         cfg_.blocks.push_back({block.id, block.name, changeKind, sourceBlockOf(listing, block)});
+        cfg_.blocks.back().isDivergent = block.isDivergent;
     }
 
     CfgBlock *blockOf(ValueId id) {

@@ -26,6 +26,7 @@ struct CfgBlock {
     std::string note; ///< Such as "split from entry", or SPIR-V's "merge of loop".
     std::vector<CfgLine> lines;
     std::vector<ValueId> members; ///< If this node is a collapsed group, the ids of its blocks.
+    bool isDivergent = false;     ///< See Version::divergentBlocks.
 };
 
 struct CfgEdge {

@@ -38,10 +38,6 @@ std::optional<FunctionFate::Caller> callsIn(const Trace &trace, const Version &c
     return found.calls == 0 ? std::nullopt : std::optional(found);
 }
 
-std::string counted(std::size_t count, const char *noun) {
-    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 } // namespace
 
 FunctionFate fateOf(const Trace &trace, ValueId function, StepIndex last) {

@@ -58,14 +58,6 @@ private:
     std::span<const Placeholder> placeholders_;
 };
 
-/// Returns the string of an OpString, with backslash escapes removed.
-std::string stringIn(std::string_view text) {
-    std::string value;
-    for (std::size_t at = text.find('"') + 1; at != 0 && at < text.size() && text[at] != '"'; ++at)
-        value += text[text[at] == '\\' && at + 1 < text.size() ? ++at : at];
-    return value;
-}
-
 } // namespace
 
 bool includes(std::span<const SourceLocation> locations, SourceLine line) {
@@ -99,29 +91,14 @@ std::span<const SourceLocation> SourceMap::locationsOf(AnnotationId location) {
             const auto [file, isNewScope] = filesOfScopes_.try_emplace(node.node("scope"));
             if (isNewScope) {
                 const DebugNode described(trace_, DebugNode(trace_, file->first).node("file"));
-                file->second = indexOf({described.string("filename"), described.string("directory")});
+                file->second = indexOf({described.string("filename"), described.string("directory"),
+                                        described.string("source")});
             }
             locations.push_back({file->second, line, node.integer("column")});
         }
         location = node.node("inlinedAt");
     }
     return locations;
-}
-
-std::span<const SourceLocation> SourceMap::locationsOfOpLine(InstructionIndex index) {
-    const auto [entry, isNew] = opLines_.try_emplace(index);
-    const Instruction &instruction = trace_[index];
-    if (isNew && !instruction.operands.empty() && !trace_[instruction.lineTemplate].placeholders.empty()) {
-        const Version *name = trace_.versionNear(ValueId{instruction.operands.at(0)}, trace_.latest());
-        const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
-        const std::string_view numbers = withoutLeading(
-            std::string_view(lineTemplate.text).substr(lineTemplate.placeholders.at(0).offset), " ");
-        entry->second = {indexOf({name && !name->headerLines.empty()
-                                      ? stringIn(trace_[trace_[name->headerLines.front()].lineTemplate].text)
-                                      : ""}),
-                         leadingNumber(numbers), leadingNumber(numbers.substr(numbers.find(' ') + 1))};
-    }
-    return {&entry->second, entry->second.line != 0};
 }
 
 AnnotationId SourceMap::firstLocationOf(ValueId instruction, ValueId function) {
@@ -147,19 +124,11 @@ AnnotationId SourceMap::firstLocationOf(ValueId instruction, ValueId function) {
 std::vector<SourceMap::LocatedInstruction> SourceMap::locate(const Version &version, BlockIndex blockIndex) {
     std::vector<LocatedInstruction> located;
     const Block &block = trace_[blockIndex];
-    std::span<const SourceLocation> ofOpLine; // An OpLine lasts until the next one or the block's end.
     for (const InstructionIndex index : block.instructions) {
         const Instruction &instruction = trace_[index];
-        const LineTemplate &lineTemplate = trace_[instruction.lineTemplate];
-        if (const std::string_view text = withoutLeading(lineTemplate.text, " ");
-            version.language == Language::Spirv &&
-            (text.starts_with("OpLine ") || text.starts_with("OpNoLine")))
-            ofOpLine = lineTemplate.placeholders.empty() ? std::span<const SourceLocation>()
-                                                         : locationsOfOpLine(index);
-        if (lineTemplate.kind != LineKind::Instruction)
+        if (trace_[instruction.lineTemplate].kind != LineKind::Instruction)
             continue;
-        std::span<const SourceLocation> locations =
-            ofOpLine.empty() ? locationsOf(instruction.location) : ofOpLine;
+        std::span<const SourceLocation> locations = locationsOf(instruction.location);
         if (locations.empty())
             locations = locationsOf(firstLocationOf(instruction.id, version.id));
         if (!locations.empty())

@@ -1,4 +1,4 @@
-/// Maps the instructions of a function to source locations, using debug locations or SPIR-V's OpLine.
+/// Maps the instructions of a function to source locations, using the debug locations in the trace.
 #pragma once
 
 #include "model/trace.h"
@@ -11,6 +11,7 @@ namespace irscope {
 struct SourceFile {
     std::string name;      ///< The path as it was passed to the compiler.
     std::string directory; ///< Where the compiler ran; may be empty.
+    std::string text;      ///< The file's content, if the module holds it.
     bool operator==(const SourceFile &) const = default;
 };
 
@@ -62,14 +63,12 @@ private:
 
     [[nodiscard]] AnnotationId firstLocationOf(ValueId instruction, ValueId function);
     [[nodiscard]] std::span<const SourceLocation> locationsOf(AnnotationId location);
-    [[nodiscard]] std::span<const SourceLocation> locationsOfOpLine(InstructionIndex index);
 
     const Trace &trace_;
     std::vector<SourceFile> files_;
     std::unordered_map<std::string, std::size_t> filesByName_;
     std::unordered_map<AnnotationId, std::size_t> filesOfScopes_;
     std::unordered_map<AnnotationId, std::vector<SourceLocation>> locations_;
-    std::unordered_map<InstructionIndex, SourceLocation> opLines_;
     std::unordered_map<ValueId, FirstLocations> firstLocations_;
 };
 

@@ -236,15 +236,16 @@ std::vector<MemberChange> membersOf(const ResourceNode &resource) {
         return changes;
     const std::vector<Resource::Member> &former = resource.before->members;
     const bool byPosition = former.size() == changes.size();
-    for (std::size_t i = 0; i < former.size(); ++i) {
-        const auto same = byPosition ? changes.begin() + std::ptrdiff_t(i)
-                                     : std::ranges::find_if(changes, [&](const MemberChange &change) {
-                                           return !change.before && change.after->name == former[i].name;
-                                       });
+    // Passes keep the order of members, so one that is gone is listed after the last one that was found.
+    std::ptrdiff_t next = 0;
+    for (const Resource::Member &member : former) {
+        auto same = std::find_if(changes.begin() + next, changes.end(), [&](const MemberChange &change) {
+            return byPosition || (change.after->name == member.name && change.after->depth == member.depth);
+        });
         if (same == changes.end())
-            changes.push_back({.before = &former[i]});
-        else
-            same->before = &former[i];
+            same = changes.insert(changes.begin() + next, MemberChange());
+        same->before = &member;
+        next = same - changes.begin() + 1;
     }
     return changes;
 }

@@ -21,8 +21,9 @@ const char *nameOf(ResourceChange change) {
 }
 
 const char *nameOf(Resource::Kind kind) {
-    return std::array{"storage buffer", "uniform buffer",   "image", "sampler", "acceleration structure",
-                      "push constants", "workgroup memory", "global"}
+    return std::array{
+        "storage buffer", "uniform buffer",   "image",  "sampler",         "acceleration structure",
+        "push constants", "workgroup memory", "global", "constant memory", "device address"}
         .at(number(kind));
 }
 
@@ -31,12 +32,21 @@ const char *nameOf(ResourceNode::Kind kind) {
 }
 
 const char *nameOf(ResourceEdge::Kind kind) {
-    return std::array{"call", "use", "argument"}.at(number(kind));
+    return std::array{"call", "use", "argument", "address"}.at(number(kind));
+}
+
+std::string kindOf(const Resource &resource) {
+    std::string words = resource.descriptorType;
+    std::ranges::replace(words, '_', ' ');
+    return words.empty() ? nameOf(resource.kind) : words;
 }
 
 std::string bindingOf(const Resource &resource) {
     if (!resource.isBound())
         return {};
+    if (!resource.registerClass.empty())
+        return "space " + std::to_string(resource.set) + ", register " + resource.registerClass +
+               std::to_string(resource.binding);
     return (resource.set == Resource::none ? "" : "set " + std::to_string(resource.set) + ", ") + "binding " +
            std::to_string(resource.binding);
 }

@@ -44,7 +44,10 @@ enum class ResourceChange : std::uint8_t {
 [[nodiscard]] const char *nameOf(ResourceChange change);
 /// Returns a name such as "storage buffer".
 [[nodiscard]] const char *nameOf(Resource::Kind kind);
-/// Returns text such as "set 0, binding 1", or an empty string if the resource has no binding.
+/// Returns the descriptor type in words, such as "storage image", or else the name of the kind.
+[[nodiscard]] std::string kindOf(const Resource &resource);
+/// Returns text such as "set 0, binding 1" or "space 0, register t1", or an empty string if the resource has
+/// no binding.
 [[nodiscard]] std::string bindingOf(const Resource &resource);
 
 struct ResourceNode {
@@ -65,8 +68,9 @@ struct ResourceNode {
     std::optional<Resource> before;
     std::optional<Resource> after;
     ResourceChange change = ResourceChange::Same;
-    AccessModes uses; ///< All accesses, direct or through parameters.
-    bool collides = false;
+    AccessModes uses;              ///< All accesses, direct or through parameters.
+    std::vector<bool> usedMembers; ///< For each member of `resource()`: true if any part of it is used.
+    bool collides = false;         ///< True if it is in a conflict.
 
     [[nodiscard]] bool isFunction() const { return kind != Kind::Parameter && kind != Kind::Resource; }
     [[nodiscard]] const Resource &resource() const { return after ? *after : *before; }
@@ -78,6 +82,7 @@ struct ResourceEdge {
         Call,
         Use,      ///< From a function to a resource that it refers to, or to its own parameter.
         Argument, ///< From a parameter to what a caller passes for it.
+        Address,  ///< From a resource to the memory whose device address it holds.
     };
 
     Kind kind = Kind::Call;
@@ -89,9 +94,17 @@ struct ResourceEdge {
     std::vector<Site> sites; ///< For a removed edge, in the code before.
 };
 
-/// Two or more resources on one binding, all of which one entry point reaches.
-struct Collision {
-    std::string entryPoint;
+/// A fault in how the entry points use their bindings or locations.
+struct Conflict {
+    enum class Kind : std::uint8_t {
+        Collision, ///< One entry point uses two resources on one binding.
+        Mismatch,  ///< Two stages of a pipeline declare a binding or their push constants differently.
+        Interface, ///< A stage's input does not fit the outputs of the stage before it.
+    };
+
+    Kind kind = Kind::Collision;
+    std::string message;
+    std::string place; ///< With the kind and the binding, this identifies the conflict while names change.
     std::int64_t set = Resource::none;
     std::int64_t binding = Resource::none;
     std::vector<std::string> names;
@@ -102,9 +115,9 @@ struct Collision {
 struct ResourceGraph {
     std::vector<ResourceNode> nodes;
     std::vector<ResourceEdge> edges;
-    std::vector<Collision> collisions; ///< The collisions in the whole module, after the change.
-    int focus = -1;                    ///< For a neighbourhood (scope.h), its central function; else -1.
-    int omitted = 0;                   ///< How many direct neighbours of the focus were left out.
+    std::vector<Conflict> conflicts; ///< The conflicts in the whole module, after the change.
+    int focus = -1;                  ///< For a neighbourhood (scope.h), its central function; else -1.
+    int omitted = 0;                 ///< How many direct neighbours of the focus were left out.
 
     /// Returns the node of the function that has or had this id, or -1.
     [[nodiscard]] int findFunction(ValueId id) const;
@@ -114,7 +127,7 @@ struct ResourceGraph {
 
 /// Returns "entry", "function", "external", "parameter" or "resource".
 [[nodiscard]] const char *nameOf(ResourceNode::Kind kind);
-/// Returns "call", "use" or "argument".
+/// Returns "call", "use", "argument" or "address".
 [[nodiscard]] const char *nameOf(ResourceEdge::Kind kind);
 
 } // namespace irscope

@@ -1,10 +1,10 @@
 #include "analysis/resources/graph_cache.h"
 
+#include "analysis/resources/conflicts.h"
 #include "model/trace.h"
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 
 namespace irscope {
@@ -35,6 +35,23 @@ std::string describe(const EntryPoint &entry) {
     return entry.workgroupSizeIds.empty() ? text : text + " by default";
 }
 
+/// Marks a member, those in it, and those that it is in.
+void markUsed(ResourceNode &node, std::uint32_t member) {
+    const std::vector<Resource::Member> &members = node.resource().members;
+    if (member >= members.size()) {
+        node.usedMembers.assign(members.size(), true);
+        return;
+    }
+    for (std::size_t i = member + 1; i < members.size() && members[i].depth > members[member].depth; ++i)
+        node.usedMembers[i] = true;
+    std::uint32_t depth = members[member].depth + 1;
+    for (std::size_t i = member + 1; depth > 0 && i-- > 0;)
+        if (members[i].depth < depth) {
+            node.usedMembers[i] = true;
+            depth = members[i].depth;
+        }
+}
+
 struct GlobalFacts {
     const Version *version = nullptr;
     const ResourceFacts *facts = nullptr;
@@ -45,11 +62,15 @@ public:
     GraphBuilder(const Trace &trace, StepIndex step) : trace_(trace), step_(step) {}
 
     ResourceGraph build(const std::vector<GlobalFacts> &globals) {
-        for (const GlobalFacts &global : globals)
-            addNodes(global);
+        std::vector<const EntryPoint *> entries;
         for (const GlobalFacts &global : globals)
             for (const EntryPoint &entry : global.facts->entryPoints)
-                markEntryPoint(entry);
+                entries.push_back(&entry);
+        isPipeline_ = formPipeline(entries);
+        for (const GlobalFacts &global : globals)
+            addNodes(global);
+        for (const EntryPoint *entry : entries)
+            markEntryPoint(*entry);
         for (Function &function : functions_)
             resolveOrigins(function);
         for (Function &function : functions_)
@@ -58,7 +79,10 @@ public:
             addParameters(function);
         for (const Function &function : functions_)
             addEdges(function);
-        findCollisions();
+        for (const auto &[holder, pointee] : addresses_)
+            if (const auto found = nodes_.find(pointee); found != nodes_.end())
+                edge(EdgeKind::Address, holder, found->second);
+        findConflicts(graph_, entryPoints_);
         return std::move(graph_);
     }
 
@@ -96,28 +120,41 @@ private:
                                          .title = trace_[version.demangled]});
     }
 
-    int addResource(const Resource &resource, Language language) {
-        const bool hasId = resource.id != ValueId::None;
-        const std::tuple key(resource.name, resource.set, resource.binding, resource.kind, resource.type);
-        if (!hasId && fetched_.contains(key))
-            return fetched_.at(key);
+    /// Resources without an id, and those that several stages of a pipeline declare alike, are one node.
+    int addResource(const Resource &resource, const Version &owner) {
+        const bool isShared =
+            resource.id == ValueId::None || (isPipeline_ && resource.kind != Resource::Kind::Global &&
+                                             resource.kind != Resource::Kind::Workgroup);
+        const std::tuple key(resource.name, bindingOf(resource), resource.kind, resource.type);
+        const auto known = isShared ? shared_.find(key) : shared_.end();
+        const bool isKnown =
+            known != shared_.end() && graph_.nodes[known->second].after->members == resource.members;
         std::string name = resource.name.empty() ? trace_.nameAt(resource.id, step_) : resource.name;
         if (name.empty())
             name = resource.isBound() ? bindingOf(resource) : nameOf(resource.kind);
-        const int node = add({.kind = NodeKind::Resource,
-                              .language = language,
-                              .id = resource.id,
-                              .name = std::move(name),
-                              .before = resource,
-                              .after = resource});
-        return (hasId ? nodes_[resource.id] : fetched_[key]) = node;
+        const int node = isKnown ? known->second
+                                 : add({.kind = NodeKind::Resource,
+                                        .language = owner.language,
+                                        .id = resource.id,
+                                        .name = std::move(name),
+                                        .title = resource.id == owner.id ? trace_[owner.demangled] : "",
+                                        .before = resource,
+                                        .after = resource,
+                                        .usedMembers = std::vector<bool>(resource.members.size())});
+        if (isShared)
+            shared_.emplace(key, node);
+        if (resource.id != ValueId::None)
+            nodes_[resource.id] = node;
+        for (const ValueId pointee : resource.pointees)
+            addresses_.emplace_back(node, pointee);
+        return node;
     }
 
     void addNodes(const GlobalFacts &global) {
         const bool hasBody = global.version->kind == Version::Kind::Function;
         Function function{global, hasBody ? addFunction(*global.version, NodeKind::Function) : -1};
         for (const Resource &resource : global.version->resources.declared)
-            function.declared.push_back(addResource(resource, global.version->language));
+            function.declared.push_back(addResource(resource, *global.version));
         if (hasBody) {
             bodies_[global.version->id] = functions_.size();
             functions_.push_back(std::move(function));
@@ -133,7 +170,10 @@ private:
         node.detail += (isFirst ? "" : ", ") + describe(entry);
         if (isFirst && node.language == Language::Spirv)
             node.title = entry.name;
-        entryPoints_.emplace_back(entry.name, index);
+        EntryNode &marked = entryPoints_.emplace_back(EntryNode{&entry, index});
+        for (const ValueId resource : entry.interface)
+            if (const auto found = nodes_.find(resource); found != nodes_.end())
+                marked.interface.push_back(found->second);
     }
 
     void resolveOrigins(Function &function) {
@@ -146,6 +186,9 @@ private:
                      graph_.nodes[found->second].kind == NodeKind::Resource)
                 source.node = found->second;
             source.carries = source.node >= 0;
+            if (source.carries)
+                for (const std::uint32_t member : origin.members)
+                    markUsed(graph_.nodes[source.node], member);
             for (const Access &access : origin.accesses)
                 include(source.own, access.kind);
             source.all = source.own;
@@ -269,49 +312,17 @@ private:
         addAccesses(true);
     }
 
-    void findCollisions() {
-        if (entryPoints_.empty())
-            return;
-        std::vector<std::vector<int>> targets(graph_.nodes.size());
-        for (const ResourceEdge &edge : graph_.edges)
-            if (edge.kind != EdgeKind::Argument)
-                targets[edge.from].push_back(edge.to);
-        for (const auto &[name, entry] : entryPoints_) {
-            std::set<int> reached{entry};
-            for (std::vector<int> worklist{entry}; !worklist.empty();) {
-                const int node = worklist.back();
-                worklist.pop_back();
-                for (const int target : targets[node])
-                    if (reached.insert(target).second)
-                        worklist.push_back(target);
-            }
-            std::map<std::pair<std::int64_t, std::int64_t>, std::vector<int>> bindings;
-            for (const int node : reached)
-                if (const auto &resource = graph_.nodes[node].after; resource && resource->isBound())
-                    bindings[{resource->set, resource->binding}].push_back(node);
-            for (const auto &[binding, nodes] : bindings) {
-                if (nodes.size() < 2)
-                    continue;
-                Collision &collision =
-                    graph_.collisions.emplace_back(Collision{name, binding.first, binding.second});
-                for (const int node : nodes) {
-                    graph_.nodes[node].collides = true;
-                    collision.names.push_back(graph_.nodes[node].name);
-                }
-                std::ranges::sort(collision.names);
-            }
-        }
-    }
-
     const Trace &trace_;
     const StepIndex step_;
     ResourceGraph graph_;
     std::vector<Function> functions_;
     std::unordered_map<ValueId, std::size_t> bodies_;
     std::unordered_map<ValueId, int> nodes_;
-    std::map<std::tuple<std::string, std::int64_t, std::int64_t, Resource::Kind, std::string>, int> fetched_;
+    std::map<std::tuple<std::string, std::string, Resource::Kind, std::string>, int> shared_;
+    std::vector<std::pair<int, ValueId>> addresses_; ///< Each resource's node, with a pointee.
+    bool isPipeline_ = false;
     std::unordered_map<std::uint64_t, std::size_t> edges_; ///< Keyed by both ends, which determine the kind.
-    std::vector<std::pair<std::string, int>> entryPoints_;
+    std::vector<EntryNode> entryPoints_;
 };
 
 } // namespace

@@ -16,7 +16,7 @@ constexpr int neighboursOfAKind = 12;
 
 int defaultFocus(const ResourceGraph &graph) {
     for (const ResourceEdge &edge : graph.edges)
-        if (edge.changeKind != ChangeKind::Same && edge.kind != EdgeKind::Argument)
+        if (edge.changeKind != ChangeKind::Same && graph.nodes[edge.from].isFunction())
             return edge.from;
     const auto rank = [](const ResourceNode &node) {
         return node.kind == NodeKind::Entry      ? 0
@@ -101,7 +101,7 @@ bool isDrawable(const ResourceGraph &graph) {
 ResourceGraph neighbourhood(const ResourceGraph &graph, ValueId function) {
     const int selected = graph.findFunction(function);
     const int focus = selected >= 0 ? selected : defaultFocus(graph);
-    ResourceGraph subgraph{.collisions = graph.collisions};
+    ResourceGraph subgraph{.conflicts = graph.conflicts};
     if (focus < 0)
         return subgraph;
     std::set<int> kept = closureOf(graph, focus);
@@ -126,7 +126,7 @@ ResourceGraph neighbourhood(const ResourceGraph &graph, ValueId function) {
         node.owner = node.owner < 0 ? -1 : newIndices[node.owner];
     for (const ResourceEdge &edge : graph.edges)
         if (newIndices[edge.from] >= 0 && newIndices[edge.to] >= 0 &&
-            (!isStar || edge.from == focus || edge.to == focus || edge.kind == EdgeKind::Argument)) {
+            (!isStar || edge.from == focus || edge.to == focus || !graph.nodes[edge.from].isFunction())) {
             ResourceEdge &copy = subgraph.edges.emplace_back(edge);
             copy.from = newIndices[edge.from];
             copy.to = newIndices[edge.to];

@@ -17,17 +17,21 @@ bool haveSameOutline(const Version *before, const Version *after) {
     const ResourceFacts &b = after ? after->resources : none;
     const auto what = [](const PointerOrigin &origin) { return std::pair(origin.kind, origin.index); };
     const auto hasBinding = [](const ResourceFacts &facts) {
-        return std::ranges::any_of(facts.declared, &Resource::isBound);
+        return std::ranges::any_of(facts.declared, [](const Resource &resource) {
+            return resource.isBound() || resource.kind == Resource::Kind::PushConstant;
+        });
     };
     return (a.declared == b.declared || (!hasBinding(a) && !hasBinding(b))) &&
            a.entryPoints == b.entryPoints && std::ranges::equal(a.origins, b.origins, {}, what, what) &&
            std::ranges::equal(a.calls, b.calls, {}, &ResourceCall::callee, &ResourceCall::callee);
 }
 
+/// Returns true if the module has bindings, or shaders whose interfaces may have to match.
 bool hasBindings(const Trace &trace, StepIndex step) {
     return std::ranges::any_of(trace.members(step), [&](ValueId id) {
         const Version *version = trace.versionAt(id, step);
-        return version && std::ranges::any_of(version->resources.declared, &Resource::isBound);
+        return version && (std::ranges::any_of(version->resources.declared, &Resource::isBound) ||
+                           (version->language == Language::Spirv && !version->resources.entryPoints.empty()));
     });
 }
 
@@ -41,20 +45,10 @@ bool canCauseWarning(const Trace &trace, StepIndex step) {
            (hasBindings(trace, step) || hasBindings(trace, previous(step)));
 }
 
-ResourceWarning warningOf(const Collision &collision, StepIndex step) {
-    std::string message;
-    for (std::size_t i = 0; i < collision.names.size(); ++i)
-        message += (i == 0 ? "" : i + 1 < collision.names.size() ? ", " : " and ") + collision.names[i];
-    message += " share " + bindingOf({.set = collision.set, .binding = collision.binding}) +
-               " in entry point " + collision.entryPoint;
-    return {Kind::Collision,   step,           message, collision.entryPoint, collision.set,
-            collision.binding, collision.names};
-}
-
-/// Returns true if the warning already reports this collision. Ignores names, since a pass may strip them.
-bool continues(const ResourceWarning &warning, const Collision &collision) {
-    return warning.entryPoint == collision.entryPoint && warning.set == collision.set &&
-           warning.binding == collision.binding && warning.names.size() >= collision.names.size();
+/// Returns true if the conflict was there before. Ignores names, since a pass may strip them.
+bool continues(const Conflict &old, const Conflict &now) {
+    return old.kind == now.kind && old.place == now.place && old.set == now.set &&
+           old.binding == now.binding && old.names.size() >= now.names.size();
 }
 
 /// Returns true if another node carries on at a removed node's binding: the SPIR-V variable of the same name,
@@ -75,25 +69,27 @@ bool isReplaced(const ResourceGraph &graph, const ResourceNode &removed) {
 } // namespace
 
 const char *nameOf(ResourceWarning::Kind kind) {
-    return kind == Kind::Collision ? "collision" : "removed";
+    return std::array{"collision", "mismatch", "interface", "removed"}.at(number(kind));
 }
 
 void ResourceWarnings::examine(StepIndex step) {
     const ResourceGraph graph =
         step == StepIndex::Input ? graphs_.at(step) : merge(graphs_.at(previous(step)), graphs_.at(step));
-    std::vector<Collision> fresh = graph.collisions;
+    std::vector<Conflict> fresh = graph.conflicts;
     for (Found &found : found_) {
         if (found.until != lastStep)
             continue;
         const auto same = std::ranges::find_if(
-            fresh, [&](const Collision &collision) { return continues(found.warning, collision); });
+            fresh, [&](const Conflict &conflict) { return continues(found.conflict, conflict); });
         if (same == fresh.end())
             found.until = step;
         else
             fresh.erase(same);
     }
-    for (const Collision &collision : fresh)
-        found_.push_back({warningOf(collision, step), lastStep});
+    for (const Conflict &conflict : fresh)
+        found_.push_back({{Kind(conflict.kind), step, conflict.message, conflict.set, conflict.binding},
+                          lastStep,
+                          conflict});
     for (const ResourceNode &node : graph.nodes) {
         const bool hadBinding = node.before && node.before->isBound();
         const bool hasBinding = node.after && node.after->isBound();
@@ -103,8 +99,7 @@ void ResourceWarnings::examine(StepIndex step) {
             continue;
         const std::string message = node.after ? node.name + " loses " + bindingOf(*node.before)
                                                : node.name + " is removed from " + bindingOf(*node.before);
-        found_.push_back(
-            {{Kind::Removed, step, message, "", node.before->set, node.before->binding, {node.name}}, step});
+        found_.push_back({{Kind::Removed, step, message, node.before->set, node.before->binding}, step});
     }
 }
 
@@ -113,7 +108,7 @@ std::vector<ResourceWarning> ResourceWarnings::between(StepIndex base, StepIndex
         if (canCauseWarning(graphs_.trace(), unexamined_))
             examine(unexamined_);
     std::vector<ResourceWarning> warnings;
-    for (const auto &[warning, until] : found_)
+    for (const auto &[warning, until, conflict] : found_)
         if (warning.step <= step && (warning.step > base || until > step))
             warnings.push_back(warning);
     return warnings;

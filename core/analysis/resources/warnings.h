@@ -1,4 +1,4 @@
-/// Finds the steps at which bindings collide or disappear.
+/// Finds the steps at which conflicts arise or bindings disappear.
 #pragma once
 
 #include "analysis/resources/graph_cache.h"
@@ -6,18 +6,17 @@
 namespace irscope {
 
 struct ResourceWarning {
-    enum class Kind : std::uint8_t { Collision, Removed };
+    /// The first three are those of a Conflict.
+    enum class Kind : std::uint8_t { Collision, Mismatch, Interface, Removed };
 
     Kind kind = Kind::Collision;
-    StepIndex step{}; ///< The step that causes it; Input for a collision that the input already has.
+    StepIndex step{}; ///< The step that causes it; Input for a conflict that the input already has.
     std::string message;
-    std::string entryPoint; ///< Set for a collision only.
     std::int64_t set = Resource::none;
     std::int64_t binding = Resource::none;
-    std::vector<std::string> names; ///< The names of the resources.
 };
 
-/// Returns "collision" or "removed".
+/// Returns "collision", "mismatch", "interface" or "removed".
 [[nodiscard]] const char *nameOf(ResourceWarning::Kind kind);
 
 /// Finds and caches the warnings. Builds graphs only for steps that change how bindings are declared or used.
@@ -25,7 +24,7 @@ class ResourceWarnings {
 public:
     explicit ResourceWarnings(ResourceGraphCache &graphs) : graphs_(graphs) {}
 
-    /// Returns the warnings caused by the steps in (`base`, `step`] and the collisions that remain after
+    /// Returns the warnings caused by the steps in (`base`, `step`] and the conflicts that remain after
     /// `step`, in step order. `step` must be complete.
     [[nodiscard]] std::vector<ResourceWarning> between(StepIndex base, StepIndex step);
 
@@ -33,6 +32,7 @@ private:
     struct Found {
         ResourceWarning warning;
         StepIndex until{}; ///< The first step after which the warning no longer applies.
+        Conflict conflict;
     };
 
     void examine(StepIndex step);

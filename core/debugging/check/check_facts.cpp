@@ -1,5 +1,6 @@
 #include "debugging/check/check_facts.h"
 
+#include "base/text.h"
 #include "debugging/bisect/step_facts.h"
 #include "debugging/check/states.h"
 
@@ -29,10 +30,6 @@ std::string subjectOf(const std::string &instruction) {
     const auto *found =
         std::ranges::find_if(subjects, [&](const auto &row) { return word.contains(row.first); });
     return found == subjects.end() ? "the instruction" : std::string("the ") + found->second;
-}
-
-std::string counted(std::size_t count, const std::string &noun) {
-    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
 std::string capitalised(std::string sentence) {

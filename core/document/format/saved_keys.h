@@ -149,7 +149,11 @@ constexpr auto wordsOf(Input::Format) {
                                     {Glsl, "glsl"},
                                     {Log, "log"},
                                     {Rust, "rust"},
-                                    {Command, "command"}});
+                                    {Command, "command"},
+                                    {Hlsl, "hlsl"},
+                                    {Slang, "slang"},
+                                    {Cuda, "cuda"},
+                                    {Hip, "hip"}});
 }
 
 constexpr auto wordsOf(Level) {

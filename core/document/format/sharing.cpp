@@ -42,7 +42,8 @@ void replaceFolder(SavedRun &run, const std::string &from, const std::string &to
             if (!std::exchange(isMacro, word == "-D") && list.holdsPaths && !word.starts_with("-D"))
                 replaceFolder(word, from, to);
     });
-    for (std::string *path : {&settings.directory, &settings.compiler, &settings.module})
+    for (std::string *path :
+         {&settings.directory, &settings.compiler, &settings.module, &settings.spirvTools})
         replaceFolder(*path, from, to);
     // A comment at the end of the module repeats its name, which has a folder if two files share a name.
     const std::string note = "\n; module: ";
@@ -65,6 +66,8 @@ std::string contentsOf(const SavedRun &run) {
         "all of " + run.input.name + (isCompiled ? ", also compiled, with what it uses of its headers" : "");
     if (run.input.format == Input::Format::Command)
         text = (isCompiled ? "one module of " : "no module of ") + run.input.name;
+    for (const Input &shader : run.settings.shaders)
+        text += "; all of " + shader.name;
     forEachListSetting([&](const auto &list) {
         if (!list.in(run.settings).empty())
             text += "; " + list.noun() + ' ' + shellJoin(list.in(run.settings));
@@ -100,8 +103,12 @@ void makeSourcePathsRelative(std::string &module, Settings &settings) {
 }
 
 SavedRun withoutSourceFolders(SavedRun run) {
-    if (const std::filesystem::path name = run.input.name; name.is_absolute() && name.has_filename())
-        run.input.name = name.filename();
+    const auto removeFolder = [](Input &input) {
+        if (const std::filesystem::path name = input.name; name.is_absolute() && name.has_filename())
+            input.name = name.filename();
+    };
+    removeFolder(run.input);
+    std::ranges::for_each(run.settings.shaders, removeFolder);
     if (run.input.isSource() || !run.input.compiled.empty())
         makeSourcePathsRelative(run.input.compiled, run.settings);
     return run;

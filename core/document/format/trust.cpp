@@ -245,6 +245,10 @@ Words fileRequestsOf(const SavedRun &run) {
     if (run.input.isSource() && run.input.compiled.empty())
         for (const std::string &directive : ownIncludes(run.input.bytes))
             requests.push_back("compile source that reads a file: " + directive);
+    for (const Input &shader : run.settings.shaders)
+        if (shader.isSource() && run.input.compiled.empty())
+            for (const std::string &directive : ownIncludes(shader.bytes))
+                requests.push_back("compile source that reads a file: " + directive);
     const std::string &code = run.input.compiled.empty() ? run.input.bytes : run.input.compiled;
     addDirectives(code, requests);
     for (const FunctionEdit &edit : run.settings.edits)

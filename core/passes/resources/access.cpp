@@ -1,6 +1,7 @@
 #include "passes/resources/access.h"
 
 #include "passes/resources/builtins.h"
+#include "passes/resources/dxil.h"
 
 #include <llvm/IR/GlobalAlias.h>
 #include <llvm/IR/InstIterator.h>
@@ -17,7 +18,7 @@ namespace {
 enum Effect : unsigned { None = 0, Read = 1, Write = 2, Atomic = 4, Escape = 8 };
 
 bool isPointerOrHandle(const Type &type) {
-    return type.isPtrOrPtrVectorTy() || isa<TargetExtType>(type);
+    return type.isPtrOrPtrVectorTy() || isa<TargetExtType>(type) || dxil::isLoweredHandle(type);
 }
 
 const GlobalVariable *globalUnder(const Value *value) {
@@ -26,16 +27,43 @@ const GlobalVariable *globalUnder(const Value *value) {
     return dyn_cast<GlobalVariable>(value);
 }
 
+/// Returns the alloca that a pointer is. AMDGPU's are used through a cast to the generic address space.
+const AllocaInst *allocaUnder(const Value *pointer) {
+    const auto *cast = dyn_cast<AddrSpaceCastInst>(pointer);
+    return dyn_cast<AllocaInst>(cast ? cast->getPointerOperand() : pointer);
+}
+
+bool isOnlyLoadedAndStored(const Value &pointer) {
+    return all_of(pointer.uses(), [&](const Use &use) {
+        const auto *user = cast<Instruction>(use.getUser());
+        return isa<LoadInst>(user) || user->isLifetimeStartOrEnd() ||
+               (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) ||
+               (isa<AddrSpaceCastInst>(user) && isa<AllocaInst>(pointer) && isOnlyLoadedAndStored(*user));
+    });
+}
+
+unsigned effectOfDxil(StringRef operation) {
+    if (operation.starts_with("atomic") || operation.contains_insensitive("updatecounter"))
+        return Atomic;
+    if (operation.contains_insensitive("store") || operation.starts_with("write"))
+        return Write;
+    return operation.starts_with_insensitive("getdimensions") ? None : Read;
+}
+
 /// Returns the effects of a call through an argument, if the callee is an intrinsic or a known builtin.
 std::optional<unsigned> effectOfCall(const CallBase &call, unsigned argument) {
     const Function *callee = call.getCalledFunction();
     if (!callee || !callee->isDeclaration())
         return std::nullopt;
+    if (const StringRef operation = dxil::operationOf(call); !operation.empty())
+        return effectOfDxil(operation);
     if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&call)) {
         if (intrinsic->getIntrinsicID() == Intrinsic::spv_resource_load_typedbuffer)
             return Read;
         if (intrinsic->getIntrinsicID() == Intrinsic::spv_resource_store_typedbuffer)
             return Write;
+        if (callee->getName().starts_with("llvm.nvvm.atomic."))
+            return Atomic;
         if (intrinsic->isAssumeLikeIntrinsic() || call.doesNotAccessMemory() || argument >= call.arg_size())
             return None;
         const bool reads = !call.onlyWritesMemory() && !call.onlyWritesMemory(argument);
@@ -106,16 +134,12 @@ private:
     }
 
     bool isSlot(const Value *pointer) {
-        const auto *slot = dyn_cast<AllocaInst>(pointer);
+        const auto *slot = allocaUnder(pointer);
         if (!slot)
             return false;
         const auto [entry, isNew] = slots_.try_emplace(slot);
         if (isNew)
-            entry->second = all_of(slot->uses(), [](const Use &use) {
-                const auto *user = cast<Instruction>(use.getUser());
-                return isa<LoadInst>(user) || user->isLifetimeStartOrEnd() ||
-                       (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex());
-            });
+            entry->second = isOnlyLoadedAndStored(*slot);
         return entry->second;
     }
 
@@ -123,10 +147,12 @@ private:
     const Value *flowsInto(const Use &use) {
         const User *user = use.getUser();
         if (const auto *store = dyn_cast<StoreInst>(user))
-            return use.getOperandNo() == 0 && isSlot(store->getPointerOperand()) ? store->getPointerOperand()
-                                                                                 : nullptr;
+            return use.getOperandNo() == 0 && isSlot(store->getPointerOperand())
+                       ? allocaUnder(store->getPointerOperand())
+                       : nullptr;
         const bool forwards = isa<GetElementPtrInst, CastInst, FreezeInst, PHINode, SelectInst>(user) ||
-                              isGetPointer(*user) || (isa<LoadInst>(user) && isa<AllocaInst>(use));
+                              isGetPointer(*user) || dxil::forwardsHandle(*user) ||
+                              (isa<LoadInst>(user) && allocaUnder(use));
         return forwards && isPointerOrHandle(*user->getType()) ? user : nullptr;
     }
 
@@ -146,7 +172,7 @@ private:
     SmallVector<unsigned, 1> originsOf(const Value *value) {
         if (const GlobalVariable *global = globalUnder(value))
             return {originOf(*global)};
-        return isa<AllocaInst>(value) ? SmallVector<unsigned, 1>() : carried_.lookup(value);
+        return allocaUnder(value) ? SmallVector<unsigned, 1>() : carried_.lookup(value);
     }
 
     unsigned effectOf(const Use &use) {

@@ -1,11 +1,13 @@
 #include "passes/resources/resource.h"
 
 #include "passes/images/image_type.h"
+#include "passes/resources/dxil.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -51,6 +53,13 @@ Kind kindOfSpace(unsigned addressSpace) {
     }
 }
 
+Kind kindOf(const GlobalVariable &variable) {
+    const Triple &triple = variable.getParent()->getTargetTriple();
+    const bool isConstant =
+        variable.getAddressSpace() == space::cudaConstant && (triple.isNVPTX() || triple.isAMDGPU());
+    return isConstant ? Kind::Constant : kindOfSpace(variable.getAddressSpace());
+}
+
 /// clspv has renumbered its argument kinds over time, so the number decides only where the type does not.
 Kind kindOfClspv(const CallInst &call) {
     if (const auto kind = kindOfHandle(*call.getType()))
@@ -78,7 +87,7 @@ std::optional<IrResource> resourceOf(const Value &value) {
     if (const auto *global = dyn_cast<GlobalVariable>(&value))
         return IrResource{.identity = {global},
                           .name = global->getName().str(),
-                          .kind = kindOfSpace(global->getAddressSpace()),
+                          .kind = kindOf(*global),
                           .contents = global->getValueType()};
     if (!isResourceFetch(value))
         return std::nullopt;
@@ -88,6 +97,11 @@ std::optional<IrResource> resourceOf(const Value &value) {
     IrResource resource;
     for (const Value *operand : call.args())
         resource.identity.operands.push_back(isa<Constant>(operand) ? operand : nullptr);
+    if (dxil::isFetch(call)) {
+        resource.identity.origin = &callee;
+        dxil::describe(call, resource);
+        return resource;
+    }
     if (isa<TargetExtType>(call.getType()))
         resource.contents =
             bufferContents(*call.getType()) ? bufferContents(*call.getType()) : call.getType();
@@ -101,6 +115,8 @@ std::optional<IrResource> resourceOf(const Value &value) {
     if (callee.isIntrinsic()) {
         resource.name = textOf(*call.getArgOperand(fetchNameOperand));
         resource.kind = kindOfHandle(*call.getType()).value_or(Kind::StorageBuffer);
+        if (const auto *count = dyn_cast<ConstantInt>(call.getArgOperand(2)))
+            resource.count = count->isNegative() ? 0 : count->getLimitedValue(UINT32_MAX);
     } else {
         resource.identity.origin = &callee;
         resource.name = callee.getName().substr(callee.getName().find("clspv."));
@@ -120,6 +136,8 @@ std::optional<IrResource> resourceOf(const Value &value) {
 bool isResourceFetch(const Value &value) {
     const auto *call = dyn_cast<CallInst>(&value);
     const Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (dxil::isFetch(value))
+        return true;
     if (!callee || callee->isIntrinsic())
         return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
     return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.") ||

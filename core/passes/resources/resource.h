@@ -15,6 +15,7 @@ namespace space {
 constexpr unsigned global = 1;
 constexpr unsigned constant = 2;
 constexpr unsigned workgroup = 3;
+constexpr unsigned cudaConstant = 4; ///< For NVPTX and AMDGPU.
 constexpr unsigned clspvUniform = 7;
 constexpr unsigned perInvocation = 10;
 constexpr unsigned storage = 11;
@@ -32,7 +33,17 @@ struct ResourceIdentity {
 };
 
 struct IrResource {
-    enum class Kind { StorageBuffer, UniformBuffer, Image, Sampler, PushConstant, Workgroup, Global };
+    enum class Kind {
+        StorageBuffer,
+        UniformBuffer,
+        Image,
+        Sampler,
+        PushConstant,
+        Workgroup,
+        Global,
+        Constant,
+        AccelerationStructure
+    };
 
     ResourceIdentity identity;
     std::string name; ///< The handle's name string, else that of the global or clspv function. May be empty.
@@ -41,13 +52,15 @@ struct IrResource {
     std::optional<unsigned> binding;
     /// A buffer's or variable's type, or the handle type of an image or sampler. Null if the IR does not say.
     llvm::Type *contents = nullptr;
+    unsigned count = 1;        ///< The length of an array of descriptors; 0 if it is not fixed.
+    std::string registerClass; ///< For DXIL: "t", "u", "b" or "s".
 };
 
 /// Returns the resource that a global variable or a fetch (see `isResourceFetch`) stands for.
 [[nodiscard]] std::optional<IrResource> resourceOf(const llvm::Value &value);
 
 /// Returns true for a call of `llvm.spv.resource.handlefrombinding`, `clspv.resource.*` or `clspv.local.*`,
-/// and for a constant sampler.
+/// for a constant sampler, and for a handle of DXIL.
 [[nodiscard]] bool isResourceFetch(const llvm::Value &value);
 
 /// Returns true for two fetches of a binding that differ at most in their names, as two kernels' arguments

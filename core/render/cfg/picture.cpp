@@ -56,8 +56,11 @@ QString titleOf(const CfgBlock &block) {
 QString noteOf(const CfgBlock &block) {
     const bool noteSuffices = block.changeKind == ChangeKind::Same || block.changeKind == ChangeKind::Split ||
                               block.changeKind == ChangeKind::Merged;
-    const QString note = shortened(displayName(block.note), maxTitleColumns);
-    return noteSuffices ? note : nameOf(block.changeKind) + (note.isEmpty() ? note : ", " + note);
+    QStringList notes = {noteSuffices ? "" : nameOf(block.changeKind),
+                         shortened(displayName(block.note), maxTitleColumns),
+                         block.isDivergent ? "divergent" : ""};
+    notes.removeAll(QString());
+    return notes.join(", ");
 }
 
 /// Draws wide and narrow characters separately, since Qt's SVG writer turns a fallback font into outlines.
@@ -187,6 +190,11 @@ private:
         painter_.setPen(pen(plain ? theme_.dimText : colour, plain ? 1 : 2,
                             isGone(block.changeKind) ? Qt::DashLine : Qt::SolidLine));
         painter_.drawRect(box);
+        if (block.isDivergent) { // A bar lies where the edges leave.
+            const double height = std::min(std::max(3.0, 2 / options_.zoom), box.height() / 3);
+            painter_.fillRect(QRectF(box.left(), box.bottom() - height / 2, box.width(), height),
+                              theme_.moved);
+        }
         if (!block.members.empty()) // A group of blocks has a double border.
             painter_.drawRect(box.adjusted(-3, -3, 3, 3));
         if (index == options_.selected) {

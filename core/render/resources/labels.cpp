@@ -11,6 +11,18 @@ QString signOf(ChangeKind changeKind) {
     return std::array{"", "~ ", "+ ", "− ", "+ ", "− "}.at(number(changeKind));
 }
 
+/// Returns how many of the innermost members are used, and how many there are.
+std::pair<int, int> countMembers(const ResourceNode &node) {
+    const std::vector<Resource::Member> &members = node.resource().members;
+    std::pair<int, int> counts;
+    for (std::size_t i = 0; i < node.usedMembers.size(); ++i)
+        if (i + 1 == members.size() || members[i + 1].depth <= members[i].depth) {
+            counts.first += node.usedMembers[i];
+            ++counts.second;
+        }
+    return counts;
+}
+
 } // namespace
 
 QString typeOf(const Resource &resource) {
@@ -29,16 +41,20 @@ QStringList rowsOf(const ResourceNode &node) {
     } else if (node.kind == ResourceNode::Kind::Resource) {
         const Resource &resource = node.resource();
         const QString uses = QString::fromStdString(describe(node.uses));
-        rows << (resource.isBound() ? QStringLiteral("binding %1").arg(resource.binding) : "");
+        const QString label =
+            resource.registerClass.empty() ? "binding " : "register " + displayName(resource.registerClass);
+        rows << (resource.isBound() ? label + QString::number(resource.binding) : "");
         rows.last() += (resource.isBound() ? ", " : "") + uses;
-        rows << nameOf(resource.kind);
-        if (!resource.type.empty())
+        rows << displayName(kindOf(resource));
+        if (!resource.type.empty() && typeOf(resource) != displayName(node.title))
             rows << typeOf(resource);
+        if (const auto [used, all] = countMembers(node); used > 0 && used < all)
+            rows << QStringLiteral("%1 of %2 members used").arg(used).arg(all);
     }
     if (!node.note.empty())
         rows << displayName(node.note);
     if (node.collides)
-        rows << "! binding collides";
+        rows << (node.resource().isBound() ? "! binding collides" : "! layout conflicts");
     return rows;
 }
 
@@ -47,6 +63,8 @@ int notesOf(const ResourceNode &node) {
 }
 
 QString labelOf(const ResourceEdge &edge) {
+    if (edge.kind == ResourceEdge::Kind::Address)
+        return "points to";
     if (edge.kind != ResourceEdge::Kind::Use)
         return {};
     const auto verbOf = [](AccessModes uses) {
@@ -74,8 +92,10 @@ std::vector<DescriptorSet> setsOf(const ResourceGraph &graph) {
             members[resource.set].push_back(node);
     std::vector<DescriptorSet> sets;
     sets.reserve(members.size());
-    for (auto &[set, nodes] : members)
-        sets.push_back({QStringLiteral("set %1").arg(set), std::move(nodes)});
+    for (const auto &[set, nodes] : members)
+        sets.push_back({(graph.nodes[nodes.front()].resource().registerClass.empty() ? "set " : "space ") +
+                            QString::number(set),
+                        nodes});
     return sets;
 }
 

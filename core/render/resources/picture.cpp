@@ -75,7 +75,8 @@ private:
                               : isHighlighted                     ? theme_.accent
                               : isCall                            ? theme_.dimText
                                                                   : theme_.loop;
-        const bool isIdle = edge.kind == ResourceEdge::Kind::Use && !edge.uses.touches();
+        const bool isIdle = edge.kind == ResourceEdge::Kind::Address ||
+                            (edge.kind == ResourceEdge::Kind::Use && !edge.uses.touches());
         const double width = edge.changeKind == ChangeKind::Added && !isIdle ? 2.6
                              : isHighlighted                                 ? 1.8
                                                                              : 1.3;

@@ -9,7 +9,8 @@
 #include "pipeline/text.h"
 #include "protocol/input_detection.h"
 #include "toolchain/commands/tool_options.h"
-#include "toolchain/glslang.h"
+#include "toolchain/gpu_source.h"
+#include "toolchain/shader_command.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -19,15 +20,23 @@
 namespace irscope {
 namespace {
 
+std::string spirvProgram(const char *name, const Settings &settings) {
+    return settings.spirvTools.empty() ? name : (spirvToolsFolder(settings.spirvTools) / name).string();
+}
+
 /// Returns the command that turns the input into a SPIR-V binary; empty if it already is one.
 std::vector<std::string> binaryMaker(const Input &input, const Settings &settings,
                                      const std::string &output) {
     std::vector<std::string> command;
     if (input.isSource()) {
-        command = glslangArguments(input, settings);
-        command.insert(command.begin(), "glslangValidator");
-    } else if (!isSpirvBinary(input.bytes)) {
-        command = {"spirv-as", input.path.empty() ? "-" : input.path};
+        const bool isPiped =
+            shaderCompilerNamed(shaderCompilerFor(input, settings)) == ShaderCompiler::Glslang;
+        const auto commands = shaderCommands(
+            input, settings, {input.path.empty() && !isPiped ? input.name : input.path, output});
+        return commands ? commands->front() : command;
+    }
+    if (!isSpirvBinary(input.bytes)) {
+        command = {spirvProgram("spirv-as", settings), input.path.empty() ? "-" : input.path};
         if (const std::string version = declaredSpirvVersion(input.bytes); !version.empty())
             command.insert(command.end(), {"--target-env", "spv" + version});
     }
@@ -42,7 +51,7 @@ OptCommand spirvOptCommand(const Input &input, const Settings &settings) {
     for (const StepKey &skip : settings.skips)
         setEnabled(pipeline, skip.node, false);
     const Result<std::vector<SpirvFlag>> typed = parseFlags(pipeline.source);
-    std::vector<std::string> opt = {"spirv-opt"};
+    std::vector<std::string> opt = {spirvProgram("spirv-opt", settings)};
     for (const SpirvFlag &flag : typed &&isUnedited(pipeline) ? *typed : flagsOf(pipeline))
         opt.push_back(argumentFor(flag));
 
@@ -52,7 +61,11 @@ OptCommand spirvOptCommand(const Input &input, const Settings &settings) {
                            : input.path.empty() ? "-"
                                                 : input.path,
                            "-o", "output.spv"});
-    return {(maker.empty() ? "" : shellJoin(maker) + " && ") + shellJoin(opt)};
+    OptCommand command{(maker.empty() ? "" : shellJoin(maker) + " && ") + shellJoin(opt)};
+    const auto entries = input.isSource() ? entryPointsOf(input, settings) : std::vector<ShaderEntry>();
+    if (!settings.shaders.empty() || (entries && entries->size() > 1))
+        command.inexact.emplace_back("the command is for the first stage only");
+    return command;
 }
 
 bool runsOwnPasses(const Pipeline &pipeline) {
@@ -90,7 +103,8 @@ std::vector<std::string> withOwnHeaders(const Input &input, const Settings &sett
     const QString headers =
         QDir::cleanPath(QFileInfo(workerPath()).canonicalPath() + "/../share/irscope/include");
     if (settings.command.empty() && kindOf(input, command) != CompilerKind::Rustc)
-        command.insert(command.begin() + 1, {"-isystem", headers.toStdString()});
+        std::ranges::copy(ownHeaderFlags(command, headers.toStdString()),
+                          std::inserter(command, command.begin() + 1));
     return command;
 }
 

@@ -159,16 +159,11 @@ constexpr TextFormat textFormats[] = {
      "f for f77 f90 f95 f03 f08",
      "^ *(implicit none|IMPLICIT NONE|end (program|subroutine)|END (PROGRAM|SUBROUTINE))"},
     {{"Metal", "Open the output of `xcrun metal -S -emit-llvm`."}, "metal", "<metal_stdlib>"},
-    {{"HIP", "Open the output of `clang -x hip --offload-device-only -S -emit-llvm`."},
-     "hip",
-     "<hip/hip_runtime"},
-    {{"CUDA", "Open the output of `clang -x cuda --cuda-device-only -S -emit-llvm`."},
-     "cu cuh",
-     "__global__ "},
-    {{"Slang", "Compile it with `slangc -target spirv`, and open the result."}, "slang", R"(^\[shader\(")"},
-    {{"HLSL", "Compile it with `dxc -spirv`, and open the result."},
-     "hlsl hlsli fx",
-     R"(^\[numthreads\(|: *SV_[A-Z]|^cbuffer )"},
+    {{"a CUDA header", "Open a .cu file that includes it."}, "cuh", nullptr},
+    {{"CUDA or HIP without its extension", "Give it a name that ends in .cu or .hip."}, "", "__global__ "},
+    {{"HLSL or Slang without its extension", "Give it a name that ends in .hlsl or .slang."},
+     "hlsli fx",
+     R"(^\[(numthreads|shader)\(|: *SV_[A-Z]|^cbuffer )"},
     {{"GLSL without its extension", "Give it a name that ends in its stage, such as .frag or .comp."},
      "",
      "^#version [0-9]"},
@@ -252,7 +247,7 @@ std::optional<Failure> checkInputFormat(const Input &input) {
     return Failure{
         input.name +
         ": this text is not LLVM IR, SPIR-V assembly or a log of IR dumps. A source file needs a name "
-        "that ends in .c, .cpp, .cl or a GLSL stage such as .frag."};
+        "that ends in .c, .cpp, .rs, .cl, .cu, .hip, .hlsl, .slang or a GLSL stage such as .frag."};
 }
 
 } // namespace irscope

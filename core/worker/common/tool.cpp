@@ -7,7 +7,6 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <cstring>
 #include <fcntl.h>
@@ -94,26 +93,21 @@ std::string firstInstalled(const std::vector<std::string> &names) {
     return names.front();
 }
 
-Result<std::string> runTool(const std::vector<std::string> &names, const std::vector<std::string> &arguments,
-                            const std::string &input, const std::string &complaint) {
-    const MemoryFile result;
+Result<ToolOutput> runTool(std::vector<std::string> command, std::string_view input) {
     const MemoryFile printed;
-    ProcessCall call{.command = {firstInstalled(names)},
-                     .input = input,
-                     .output = printed.number(),
-                     .errors = printed.number()};
-    llvm::append_range(call.command, arguments);
-    llvm::append_values(call.command, "-o", result.path());
-    const Result<int> status = runProcess(call);
+    const std::string program = command.front();
+    const Result<int> status = runProcess({.command = std::move(command),
+                                           .input = input,
+                                           .output = printed.number(),
+                                           .errors = printed.number()});
     if (!status)
-        return Failure{complaint + ": " + status.failure().message};
-    const std::string messages = printed.content();
-    if (*status != 0) {
-        exitIfToolRanOutOfMemory(messages);
-        return Failure{complaint + ":\n" + llvm::StringRef(messages).rtrim().str()};
-    }
-    llvm::errs() << messages;
-    return result.content();
+        return status.failure();
+    ToolOutput output{*status == 0, printed.content()};
+    if (!output.succeeded)
+        exitIfToolRanOutOfMemory(output.printed);
+    if (WIFSIGNALED(*status))
+        output.printed += '\n' + program + " crashed (SIG" + sigabbrev_np(WTERMSIG(*status)) + ')';
+    return output;
 }
 
 } // namespace irscope

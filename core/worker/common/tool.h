@@ -1,4 +1,4 @@
-/// Runs a compiler as a child of the worker.
+/// Runs a compiler or another tool as a child of the worker.
 #pragma once
 
 #include "base/descriptor.h"
@@ -41,10 +41,12 @@ void exitIfToolRanOutOfMemory(const std::string &messages);
 /// Returns the first of `names` that is installed, or else the first.
 [[nodiscard]] std::string firstInstalled(const std::vector<std::string> &names);
 
-/// Runs the first of `names` that is installed with `-o FILE`, and returns that file. What it prints is
-/// forwarded if it succeeds, and follows `complaint` in the failure's message if it does not.
-[[nodiscard]] Result<std::string> runTool(const std::vector<std::string> &names,
-                                          const std::vector<std::string> &arguments, const std::string &input,
-                                          const std::string &complaint);
+struct ToolOutput {
+    bool succeeded = false;
+    std::string printed; ///< Standard output and standard error, and last the signal that ended it, if any.
+};
+
+/// Runs a program to its end. The failure says why it could not be started.
+[[nodiscard]] Result<ToolOutput> runTool(std::vector<std::string> command, std::string_view input = {});
 
 } // namespace irscope

@@ -1,6 +1,7 @@
 // Asks clang's driver for its jobs with -###, and rewrites their outputs. The names that end up inside an
 // object, such as that of its .dwo file, are separate options of these jobs, and so stay as they are.
 #include "toolchain/compiler_command.h"
+#include "toolchain/gpu_source.h"
 #include "worker/common/tool.h"
 #include "worker/compiler/launch.h"
 
@@ -266,8 +267,8 @@ private:
 
     void rewriteCc1(Job &job) {
         Words &words = job.words;
-        Words added = {"-isystem", installationPrefix() / "share/irscope/include", "-header-include-file",
-                       plan_.dependencyLog};
+        Words added = ownHeaderFlags(words, installationPrefix() / "share/irscope/include");
+        llvm::append_values(added, "-header-include-file", plan_.dependencyLog);
         removeOptions(words,
                       {"-dependency-file", "-MT", "-MQ", "-dependency-dot", "-header-include-file",
                        "-serialize-diagnostic-file", "-opt-record-file", "-stack-usage-file",
@@ -322,12 +323,15 @@ private:
         const ExportFormat format = options_.request.exportFormat;
         const bool isForLto = hasWordStarting(words, "-flto") && action->starts_with("-emit-llvm");
         const bool wantsObject = format == ExportFormat::Object || format == ExportFormat::Assembly;
+        // LLVM writes only text for NVPTX, of which the SDK's ptxas makes an object.
+        const std::string *triple = valueOf(words, "-triple");
+        const bool isPtx = triple && triple->starts_with("nvptx");
         if (wantsObject && isForLto)
             *action = "-emit-llvm-bc";
         else if (wantsObject && (!isFinishedByNext || format != ExportFormat::Object))
-            *action = "-emit-obj";
+            *action = isPtx ? "-S" : "-emit-obj";
         job.generatesCode = !action->starts_with("-emit-llvm");
-        job.outputIsObject = true;
+        job.outputIsObject = !isPtx || isFinishedByNext || isForLto;
         job.isFinishedByNext = isFinishedByNext && *action != "-emit-obj";
     }
 

@@ -1,67 +1,46 @@
 #include "worker/spirv/declarations.h"
 
-#include "worker/spirv/library.h"
-
 #include <array>
 
 namespace irscope::spirv {
-namespace {
 
 using enum spv::Op;
-using Operation = Declarations::Operation;
 
-Operation operationOf(const spv_parsed_instruction_t *parsed, std::span<const std::uint32_t> words) {
-    const spv_ext_inst_type_t set = parsed->ext_inst_type;
-    Operation operation{.opcode = static_cast<spv::Op>(parsed->opcode),
-                        .type = parsed->type_id,
-                        .result = parsed->result_id,
-                        .operands = words.subspan(1 + (parsed->type_id != 0) + (parsed->result_id != 0)),
-                        .isOpenClBuiltin = set == SPV_EXT_INST_TYPE_OPENCL_STD,
-                        .isDebugInfo = set == SPV_EXT_INST_TYPE_DEBUGINFO ||
-                                       set == SPV_EXT_INST_TYPE_OPENCL_DEBUGINFO_100 ||
-                                       set == SPV_EXT_INST_TYPE_NONSEMANTIC_SHADER_DEBUGINFO_100 ||
-                                       set == SPV_EXT_INST_TYPE_NONSEMANTIC_UNKNOWN};
-    for (const spv_parsed_operand_t &operand : std::span(parsed->operands, parsed->num_operands))
-        if (operand.type == SPV_OPERAND_TYPE_ID)
-            operation.ids.push_back(words[operand.offset]);
-    return operation;
+Declarations::Declarations(std::span<const Statement> statements) : statements_(statements) {
+    definitions_.reserve(statements.size());
+    for (const Statement &statement : statements)
+        note(statement);
+    auto start = std::ranges::find(statements, OpFunction, &Statement::opcode);
+    globals_ = {statements.begin(), start};
+    while (start != statements.end()) {
+        const auto end = std::ranges::find(start + 1, statements.end(), OpFunction, &Statement::opcode);
+        functions_.emplace_back(std::exchange(start, end), end);
+    }
 }
 
-} // namespace
-
-Declarations::Declarations(const Words &words) {
-    if (words.size() < headerWords || words.front() != spv::MagicNumber)
-        return;
-    forEachInstruction(words, [this](const spv_parsed_instruction_t *parsed, auto own) {
-        operations_.push_back(operationOf(parsed, own));
-        operations_.back().position = operations_.size() - 1;
-        note(operations_.back());
-    });
-}
-
-void Declarations::note(const Operation &operation) {
-    if (operation.result != 0)
-        definitions_[operation.result] = operation.position;
-    switch (operation.opcode) {
+void Declarations::note(const Statement &statement) {
+    if (statement.result != 0)
+        definitions_[statement.result] = &statement;
+    switch (statement.opcode) {
     case OpName:
-        names_[{operation[0], whole}] = operation.text(1);
+        names_[{statement[0], whole}] = statement.stringAt(1);
         break;
     case OpMemberName:
-        names_[{operation[0], operation[1]}] = operation.text(2);
+        names_[{statement[0], statement[1]}] = statement.stringAt(2);
         break;
     case OpDecorate:
-        decorations_[{operation[0], whole}][spv::Decoration{operation[1]}] = operation[2];
+        decorations_[{statement[0], whole}][spv::Decoration{statement[1]}] = statement[2];
         break;
     case OpMemberDecorate:
-        decorations_[{operation[0], operation[1]}][spv::Decoration{operation[2]}] = operation[3];
+        decorations_[{statement[0], statement[1]}][spv::Decoration{statement[2]}] = statement[3];
         break;
     case OpGroupDecorate:
-        for (std::size_t i = 1; i < operation.operands.size(); ++i)
-            copyDecorations(operation[0], operation[i], whole);
+        for (std::size_t i = 1; i < statement.operands().size(); ++i)
+            copyDecorations(statement[0], statement[i], whole);
         break;
     case OpGroupMemberDecorate:
-        for (std::size_t i = 1; i < operation.operands.size(); i += 2)
-            copyDecorations(operation[0], operation[i], operation[i + 1]);
+        for (std::size_t i = 1; i < statement.operands().size(); i += 2)
+            copyDecorations(statement[0], statement[i], statement[i + 1]);
         break;
     default:
         break;
@@ -73,10 +52,34 @@ void Declarations::copyDecorations(Id group, Id target, std::uint32_t member) {
         decorations_[{target, member}][which] = value;
 }
 
-const Operation &Declarations::operator[](Id id) const {
-    static const Operation missing;
+const Statement &Declarations::operator[](Id id) const {
+    static const Statement missing;
     const auto found = definitions_.find(id);
-    return found == definitions_.end() ? missing : operations_[found->second];
+    return found == definitions_.end() ? missing : *found->second;
+}
+
+const Statement &Declarations::partOf(const Statement &composite, std::size_t member) const {
+    const Statement &part = (*this)[composite[member]];
+    return part.result != 0 && &part < &composite ? part : (*this)[0];
+}
+
+const Statement &Declarations::withoutArrays(const Statement &type) const {
+    const Statement *element = &type;
+    while (isArray(*element))
+        element = &partOf(*element);
+    return *element;
+}
+
+const Statement &Declarations::baseOf(Id pointer) const {
+    const Statement *at = &(*this)[pointer];
+    while ((isAccessChain(*at) || at->opcode == OpBitcast) && partOf(*at).result != 0)
+        at = &partOf(*at);
+    return *at;
+}
+
+bool Declarations::pointsInto(Id value, spv::StorageClass storage) const {
+    const Statement &type = (*this)[(*this)[value].type];
+    return type.opcode == OpTypePointer && spv::StorageClass{type[0]} == storage;
 }
 
 std::string Declarations::name(Id id, std::uint32_t member) const {
@@ -93,13 +96,13 @@ std::optional<std::uint32_t> Declarations::decoration(Id id, spv::Decoration whi
 }
 
 std::uint32_t Declarations::valueOf(Id constant) const {
-    const Operation &definition = (*this)[constant];
+    const Statement &definition = (*this)[constant];
     return definition.opcode == OpConstant || definition.opcode == OpSpecConstant ? definition[0] : 0;
 }
 
 /// Returns GLSL's prefix for a scalar type, such as the "i" of "ivec2".
 std::string Declarations::prefixOf(Id scalar) const {
-    const Operation &type = (*this)[scalar];
+    const Statement &type = (*this)[scalar];
     const std::string width = type[0] == 32 ? "" : std::to_string(type[0]);
     if (type.opcode == OpTypeInt)
         return (type[1] != 0 ? "i" : "u") + width;
@@ -108,7 +111,7 @@ std::string Declarations::prefixOf(Id scalar) const {
     return type.opcode == OpTypeBool ? "b" : "";
 }
 
-std::string Declarations::printImageType(const Operation &image, bool isCombined) const {
+std::string Declarations::printImageType(const Statement &image, bool isCombined) const {
     constexpr std::array dimensions{"1D", "2D", "3D", "Cube", "2DRect", "Buffer"};
     const std::string multisampled = image[4] != 0 ? "MS" : "";
     if (image[1] >= dimensions.size())
@@ -125,7 +128,7 @@ std::string Declarations::printImageType(const Operation &image, bool isCombined
 std::string Declarations::printType(Id id, int depth) const {
     // Pointers can make a type contain itself.
     constexpr int maxDepth = 8;
-    const Operation &type = (*this)[id];
+    const Statement &type = (*this)[id];
     if (depth > maxDepth)
         return "...";
     switch (type.opcode) {
@@ -138,7 +141,7 @@ std::string Declarations::printType(Id id, int depth) const {
     case OpTypeVector:
         return prefixOf(type[0]) + "vec" + std::to_string(type[1]);
     case OpTypeMatrix: {
-        const Operation &column = (*this)[type[0]];
+        const Statement &column = (*this)[type[0]];
         return prefixOf(column[0]) + "mat" + std::to_string(type[1]) +
                (column[1] == type[1] ? "" : "x" + std::to_string(column[1]));
     }

@@ -1,41 +1,56 @@
 /// An index of a SPIR-V module, which may be invalid: looks up definitions, names, decorations and types.
 #pragma once
 
-#include "worker/spirv/binary.h"
+#include "worker/spirv/statements.h"
 
-#include <spirv/unified1/spirv.hpp11>
+#include <llvm/ADT/DenseMap.h>
 
 #include <map>
-#include <span>
-#include <unordered_map>
+#include <optional>
 
 namespace irscope::spirv {
+
+[[nodiscard]] inline bool isArray(const Statement &type) {
+    return type.opcode == spv::Op::OpTypeArray || type.opcode == spv::Op::OpTypeRuntimeArray;
+}
+
+[[nodiscard]] inline bool isAccessChain(const Statement &statement) {
+    using enum spv::Op;
+    return statement.opcode == OpAccessChain || statement.opcode == OpInBoundsAccessChain ||
+           statement.opcode == OpPtrAccessChain || statement.opcode == OpInBoundsPtrAccessChain;
+}
+
+[[nodiscard]] inline bool isAtomic(const Statement &statement) {
+    using enum spv::Op;
+    const spv::Op opcode = statement.opcode;
+    return (opcode >= OpAtomicLoad && opcode <= OpAtomicXor) || opcode == OpAtomicFlagTestAndSet ||
+           opcode == OpAtomicFlagClear || opcode == OpAtomicFMinEXT || opcode == OpAtomicFMaxEXT ||
+           opcode == OpAtomicFAddEXT;
+}
 
 class Declarations {
 public:
     using Id = std::uint32_t;
 
-    struct Operation {
-        spv::Op opcode = spv::Op::OpNop;
-        Id type = 0;
-        Id result = 0;
-        std::size_t position = 0;
-        std::span<const std::uint32_t> operands; ///< The words after the type and the result.
-        std::vector<Id> ids;                     ///< The operands that are ids.
-        bool isOpenClBuiltin = false;
-        bool isDebugInfo = false;
+    /// `statements` must outlive this object.
+    explicit Declarations(std::span<const Statement> statements);
 
-        /// Returns operand `i`, or 0 past the end.
-        std::uint32_t operator[](std::size_t i) const { return i < operands.size() ? operands[i] : 0; }
-        [[nodiscard]] std::string text(std::size_t first) const { return stringIn(operands, first); }
-    };
-
-    /// `words` must outlive this object. If the module does not parse, only its valid prefix is indexed.
-    explicit Declarations(const Words &words);
-
-    [[nodiscard]] const std::vector<Operation> &operations() const { return operations_; }
+    [[nodiscard]] std::span<const Statement> statements() const { return statements_; }
+    /// Returns the statements before the first function.
+    [[nodiscard]] std::span<const Statement> globals() const { return globals_; }
+    /// Returns the statements of each function, from its OpFunction on.
+    [[nodiscard]] const std::vector<std::span<const Statement>> &functions() const { return functions_; }
     /// Returns the definition of an id, or an OpNop if there is none.
-    [[nodiscard]] const Operation &operator[](Id id) const;
+    [[nodiscard]] const Statement &operator[](Id id) const;
+    /// Returns the type of a composite's part, or an OpNop. It is declared before the composite, so a loop
+    /// over nested types ends on any input.
+    [[nodiscard]] const Statement &partOf(const Statement &composite, std::size_t member = 0) const;
+    /// Returns the type itself if it is no array, or else that of its innermost elements.
+    [[nodiscard]] const Statement &withoutArrays(const Statement &type) const;
+    /// Returns the variable or other pointer that a pointer is made from by access chains and casts.
+    [[nodiscard]] const Statement &baseOf(Id pointer) const;
+    /// Returns true if the value is a pointer of this storage class.
+    [[nodiscard]] bool pointsInto(Id value, spv::StorageClass storage) const;
 
     static constexpr std::uint32_t whole = UINT32_MAX; ///< As `member`: the id itself, not a member.
     [[nodiscard]] std::string name(Id id, std::uint32_t member = whole) const;
@@ -48,15 +63,17 @@ public:
     [[nodiscard]] std::string printType(Id type, int depth = 0) const;
 
 private:
-    void note(const Operation &operation);
+    void note(const Statement &statement);
     void copyDecorations(Id group, Id target, std::uint32_t member);
     [[nodiscard]] std::string prefixOf(Id scalar) const;
-    [[nodiscard]] std::string printImageType(const Operation &image, bool isCombined) const;
+    [[nodiscard]] std::string printImageType(const Statement &image, bool isCombined) const;
 
     using Target = std::pair<Id, std::uint32_t>;
 
-    std::vector<Operation> operations_;
-    std::unordered_map<Id, std::size_t> definitions_;
+    std::span<const Statement> statements_;
+    std::span<const Statement> globals_;
+    std::vector<std::span<const Statement>> functions_;
+    llvm::DenseMap<std::uint64_t, const Statement *> definitions_;
     std::map<Target, std::string> names_;
     std::map<Target, std::map<spv::Decoration, std::uint32_t>> decorations_;
 };

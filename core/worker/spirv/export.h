@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/request.h"
-#include "worker/spirv/binary.h"
+#include "worker/spirv/tools/tools.h"
 
 namespace irscope::spirv {
 

@@ -1,96 +1,108 @@
 #include "worker/spirv/locations.h"
 
-#include <spirv/unified1/spirv.hpp11>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace irscope::spirv {
 namespace {
 
 using enum spv::Op;
+using Id = Declarations::Id;
 
-struct LocatedOpcode {
-    spv::Op opcode{};
-    std::size_t word = 0;
-    std::uint32_t file = 0; ///< The id of an OpString.
-    std::uint32_t line = 0;
-};
-
-struct LocatedModule {
-    std::unordered_map<std::uint32_t, std::string> strings;
-    std::vector<std::vector<LocatedOpcode>> functions;
-};
-
-LocatedModule read(const Words &words) {
-    constexpr std::size_t firstInstruction = 5;
-    LocatedModule module;
-    LocatedOpcode current;
-    for (std::size_t at = firstInstruction, count = 0; at < words.size(); at += count) {
-        count = words[at] >> spv::WordCountShift;
-        if (count == 0 || count > words.size() - at)
-            return {};
-        current.opcode = spv::Op(words[at] & spv::OpCodeMask);
-        current.word = at;
-        if (current.opcode == OpString && count > 2) {
-            const auto *text = reinterpret_cast<const char *>(&words[at + 2]);
-            module.strings[words[at + 1]].assign(text, strnlen(text, (count - 2) * sizeof(words[0])));
-        } else if (current.opcode == OpLine && count > 2) {
-            current.file = words[at + 1];
-            current.line = words[at + 2];
-        } else if (current.opcode == OpNoLine) {
-            current.line = 0;
-        } else {
-            if (current.opcode == OpFunction)
-                module.functions.emplace_back();
-            else if (current.opcode == OpLabel)
-                current.line = 0;
-            if (!module.functions.empty())
-                module.functions.back().push_back(current);
-        }
-    }
-    return module;
+std::string quoted(llvm::StringRef text) {
+    std::string result;
+    llvm::raw_string_ostream stream(result);
+    llvm::printEscapedString(text, stream);
+    return '"' + result + '"';
 }
 
-/// Escapes a string as LLVM does.
-std::string escaped(const std::string &text) {
-    std::string result;
-    for (const char c : text)
-        result += c == '"' ? "\\22" : c == '\\' ? "\\5C" : c == '\n' ? "\\0A" : std::string(1, c);
-    return result;
+/// For older versions of SPIR-V, glslang puts its options before the source.
+llvm::StringRef withoutOptions(llvm::StringRef text) {
+    return text.starts_with("// OpModuleProcessed") ? text.split("#line 1\n").second : text;
 }
 
 } // namespace
 
-void TwinLocations::match(const Words &module, const Words &twin) {
-    byWord_.clear();
-    const LocatedModule own = read(module);
-    LocatedModule located = read(twin);
-    for (std::size_t function = 0; function < std::min(own.functions.size(), located.functions.size());
-         ++function) {
-        const std::vector<LocatedOpcode> &code = own.functions[function];
-        const std::vector<LocatedOpcode> &twins = located.functions[function];
-        if (!std::ranges::equal(code, twins, {}, &LocatedOpcode::opcode, &LocatedOpcode::opcode))
-            continue;
-        for (std::size_t i = 0; i < code.size(); ++i)
-            if (twins[i].line != 0)
-                byWord_[code[i].word] = locationOf(located.strings[twins[i].file], twins[i].line);
-    }
-}
-
-AnnotationId TwinLocations::at(std::size_t word) const {
-    const auto found = byWord_.find(word);
-    return found == byWord_.end() ? AnnotationId::None : found->second;
-}
-
 // The nodes have the form of LLVM's, which is how a trace holds locations.
-AnnotationId TwinLocations::locationOf(const std::string &file, std::uint32_t line) {
-    const AnnotationId scope =
-        nodeOf("!DISubprogram(file: ", nodeOf("!DIFile(filename: \"" + escaped(file) + '"'));
-    return nodeOf("!DILocation(line: " + std::to_string(line) + ", scope: ", scope);
+std::map<Id, AnnotationId> SourceLocations::scopesOf(const Declarations &module) {
+    std::map<Id, std::string> texts; // By the OpString of the file's name.
+    std::map<Id, Id> names;
+    std::string ignored;
+    std::string *continued = &ignored;
+    for (const Statement &statement : module.globals()) {
+        const bool isDebugSource = isDebugOp(statement, DebugOp::Source);
+        if (statement.opcode == OpSource || isDebugSource) {
+            names[isDebugSource ? statement.result : statement[2]] = statement[2];
+            const std::string text = isDebugSource ? module[statement[3]].stringAt(0) : statement.stringAt(3);
+            continued = texts[statement[2]].empty() ? &texts[statement[2]] : &ignored;
+            *continued = text;
+        } else if (statement.opcode == OpSourceContinued) {
+            *continued += statement.stringAt(0);
+        } else if (isDebugOp(statement, DebugOp::SourceContinued)) {
+            *continued += module[statement[2]].stringAt(0);
+        }
+    }
+    for (const Statement &statement : module.statements())
+        if (statement.opcode == OpLine)
+            names.emplace(statement[0], statement[0]);
+    std::map<Id, AnnotationId> scopes;
+    for (const auto &[id, name] : names)
+        if (module[name].opcode == OpString)
+            scopes[id] = nodeOf("!DISubprogram(file: ",
+                                nodeOf("!DIFile(filename: " + quoted(module[name].stringAt(0)) +
+                                       ", source: " + quoted(withoutOptions(texts[name]))));
+    return scopes;
 }
 
-AnnotationId TwinLocations::nodeOf(const std::string &start, AnnotationId operand) {
+std::vector<SourceLocations::Located> SourceLocations::read(const Declarations &module) {
+    const std::map<Id, AnnotationId> scopes = scopesOf(module);
+    std::vector<Located> functions(module.functions().size());
+    const auto locationOf = [&](Id file, std::uint32_t line, std::uint32_t column) {
+        if (line == 0 || !scopes.contains(file))
+            return AnnotationId::None;
+        return nodeOf(llvm::formatv("!DILocation(line: {0}, column: {1}, scope: ", line, column),
+                      scopes.at(file));
+    };
+    for (const auto &[function, located] : llvm::zip(module.functions(), functions)) {
+        AnnotationId current{}; // It lasts until the next one or the block's end.
+        for (const Statement &statement : function) {
+            if (statement.opcode == OpLine)
+                current = locationOf(statement[0], statement[1], statement[2]);
+            else if (isDebugOp(statement, DebugOp::Line))
+                current =
+                    locationOf(statement[2], module.valueOf(statement[3]), module.valueOf(statement[5]));
+            else if (statement.opcode == OpNoLine || statement.opcode == OpLabel ||
+                     isDebugOp(statement, DebugOp::NoLine))
+                current = AnnotationId::None;
+            if (!statement.isDebugInfo())
+                located.emplace_back(&statement, current);
+        }
+    }
+    return functions;
+}
+
+std::vector<AnnotationId> SourceLocations::of(const Declarations &module, const Words &twin) {
+    std::vector<AnnotationId> locations(module.statements().size());
+    if (twin.empty() && std::ranges::count(module.globals(), OpString, &Statement::opcode) == 0)
+        return locations;
+    const std::vector<Located> functions = read(module);
+    const Result<std::vector<Statement>> twinStatements =
+        twin.empty() ? std::vector<Statement>() : statementsOf(twin);
+    const std::vector<Located> twins =
+        twinStatements ? read(Declarations(*twinStatements)) : std::vector<Located>();
+    const auto opcodeOf = [](const Located::value_type &entry) { return entry.first->opcode; };
+    for (const auto &[index, own] : llvm::enumerate(functions)) {
+        const bool fits =
+            index < twins.size() && std::ranges::equal(own, twins[index], {}, opcodeOf, opcodeOf);
+        for (const auto &[entry, source] : llvm::zip(own, fits ? twins[index] : own))
+            locations[entry.first - module.statements().data()] = source.second;
+    }
+    return locations;
+}
+
+AnnotationId SourceLocations::nodeOf(const std::string &start, AnnotationId operand) {
     const auto [known, isNew] = nodes_.try_emplace({start, operand}, AnnotationId(nodes_.size() + 1));
     if (isNew) {
         LineTemplate text{LineKind::Attributes, start + ')'};

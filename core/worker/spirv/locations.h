@@ -1,34 +1,35 @@
-/// Gives a shader that is compiled without -g source locations, from a twin module that is compiled with it.
+/// Reads the source locations of SPIR-V's instructions, from OpLine or from shader debug information.
 ///
-/// The twin goes through the same passes, and is only read. So it changes neither the code nor an export.
+/// A shader that is compiled without either gets them from a twin module that is compiled with -g. The twin
+/// goes through the same passes, and is only read. So it changes neither the code nor an export.
 #pragma once
 
-#include "worker/spirv/binary.h"
+#include "worker/spirv/declarations.h"
 #include "worker/writer/tables.h"
-
-#include <map>
-#include <unordered_map>
 
 namespace irscope::spirv {
 
-class TwinLocations {
+/// Numbers the trace's metadata nodes, so a trace can have only one of these, and no LLVM IR beside it.
+class SourceLocations {
 public:
-    explicit TwinLocations(Tables &tables) : tables_(tables) {}
+    explicit SourceLocations(Tables &tables) : tables_(tables) {}
 
-    /// Pairs the instructions of the two modules. A function whose opcodes differ from its twin's gets no
-    /// locations.
-    void match(const Words &module, const Words &twin);
-    /// Returns the location of the instruction that starts at this word of the module; None if it has none.
-    [[nodiscard]] AnnotationId at(std::size_t word) const;
+    /// Returns the location of each of the module's statements; None where there is none. `twin` may be
+    /// empty. A function whose opcodes differ from its twin's gets no locations from it.
+    [[nodiscard]] std::vector<AnnotationId> of(const Declarations &module, const Words &twin);
 
 private:
-    [[nodiscard]] AnnotationId locationOf(const std::string &file, std::uint32_t line);
+    using Located = std::vector<std::pair<const Statement *, AnnotationId>>;
+
+    /// Returns each function's instructions, without those that hold debug information.
+    [[nodiscard]] std::vector<Located> read(const Declarations &module);
+    /// Returns the scope for the OpString or DebugSource of each file.
+    [[nodiscard]] std::map<Declarations::Id, AnnotationId> scopesOf(const Declarations &module);
     /// Returns the id of a metadata node whose text is `start`, then `operand` if there is one, and then ")".
     [[nodiscard]] AnnotationId nodeOf(const std::string &start, AnnotationId operand = AnnotationId::None);
 
     Tables &tables_;
     std::map<std::pair<std::string, AnnotationId>, AnnotationId> nodes_;
-    std::unordered_map<std::size_t, AnnotationId> byWord_;
 };
 
 } // namespace irscope::spirv

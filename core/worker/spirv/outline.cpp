@@ -1,7 +1,5 @@
 #include "worker/spirv/outline.h"
 
-#include "worker/spirv/library.h"
-
 #include <algorithm>
 #include <utility>
 
@@ -48,39 +46,6 @@ void attach(Outline &outline, const Statements &attachments) {
     }
 }
 
-Statement statementOf(const spv_parsed_instruction_t *parsed, std::span<const std::uint32_t> words) {
-    Statement statement{spv::Op(parsed->opcode), parsed->result_id, words};
-    if (parsed->result_id != 0)
-        statement.idRefs.push_back({parsed->result_id});
-    for (const spv_parsed_operand_t &operand : std::span(parsed->operands, parsed->num_operands))
-        if (operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_TYPE_ID ||
-            operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID || operand.type == SPV_OPERAND_TYPE_SCOPE_ID)
-            statement.idRefs.push_back({parsed->words[operand.offset]});
-    return statement;
-}
-
-/// Takes the statement's text off the front of `text`. A string in it can hold "%" and line breaks.
-bool takeText(Statement &statement, std::string_view &text) {
-    auto ref = statement.idRefs.begin();
-    bool inString = false;
-    std::size_t at = 0;
-    for (; at < text.size() && (inString || text[at] != '\n'); ++at) {
-        if (text[at] == '\\') {
-            ++at;
-        } else if (text[at] == '"') {
-            inString = !inString;
-        } else if (text[at] == '%' && !inString) {
-            if (ref == statement.idRefs.end())
-                return false;
-            ref->begin = at;
-            ref++->end = std::min(text.find_first_of(" \n", at), text.size());
-        }
-    }
-    statement.text = text.substr(0, at);
-    text.remove_prefix(std::min(at + 1, text.size()));
-    return ref == statement.idRefs.end();
-}
-
 } // namespace
 
 Outline outlineOf(const std::vector<Statement> &statements) {
@@ -110,21 +75,6 @@ Outline outlineOf(const std::vector<Statement> &statements) {
     attach(outline, attachments);
     sections.back().head.insert(sections.back().head.end(), locations.begin(), locations.end());
     return outline;
-}
-
-Result<std::vector<Statement>> statementsOf(const Words &words) {
-    const Result<std::string> text = disassemble(words, Layout::Bare);
-    if (!text)
-        return text.failure();
-    std::vector<Statement> statements;
-    forEachInstruction(words, [&](const spv_parsed_instruction_t *parsed, auto own) {
-        statements.push_back(statementOf(parsed, own));
-    });
-    std::string_view rest = *text;
-    for (Statement &statement : statements)
-        if (!takeText(statement, rest))
-            return Failure{"cannot find the ids in the disassembler's text: " + statement.text};
-    return statements;
 }
 
 } // namespace irscope::spirv

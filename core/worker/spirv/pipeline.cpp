@@ -2,7 +2,7 @@
 
 #include "base/suggestion.h"
 #include "pipeline/explanations.h"
-#include "worker/spirv/optimiser.h"
+#include "worker/spirv/tools/options.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -13,12 +13,12 @@ namespace irscope::spirv {
 namespace {
 
 std::optional<Failure> check(const SpirvFlag &flag) {
-    const std::optional<std::string> reason = flagError(flag);
+    const std::optional<std::string> reason = tools().flagError(flag);
     if (!reason)
         return std::nullopt;
     const std::string prefix =
         flag.column == 0 ? "pipeline: " : "pipeline, column " + std::to_string(flag.column) + ": ";
-    if (!reason->starts_with("Unknown flag"))
+    if (!reason->starts_with(unknownFlag))
         return Failure{prefix + *reason};
     std::vector<std::string> known = {"-O", "-Os", "--legalize-hlsl"};
     for (const std::vector<std::string> &names : {passNames(), optionNames()})
@@ -50,18 +50,16 @@ std::optional<Failure> appendPasses(Pipeline &pipeline, const std::string &flags
     const Result<std::vector<SpirvFlag>> typed = parseFlags(flags);
     if (!typed)
         return typed.failure();
-    const std::vector<std::string> options = optionNames();
     pipeline.spirvOptions.clear();
     std::uint32_t count = 0;
     for (const SpirvFlag &flag : *typed) {
         // As in spirv-opt, since what HLSL compilers make is not valid until it is legalised.
         if (flag.name == "legalize-hlsl")
             pipeline.spirvOptions.emplace_back("--before-hlsl-legalization");
-        const std::vector<SpirvFlag> preset = passesOfPreset(flag);
-        for (const SpirvFlag &each : preset.empty() ? std::vector{flag} : preset) {
+        for (const SpirvFlag &each : isPreset(flag) ? tools().passesOfPreset(flag) : std::vector{flag}) {
             if (std::optional<Failure> failure = check(each))
                 return failure;
-            if (std::ranges::find(options, each.name) != options.end())
+            if (isOption(each))
                 pipeline.spirvOptions.push_back(argumentFor(each));
             else
                 pipeline.passes.push_back({.id = NodeId{++pipeline.lastId},
@@ -99,7 +97,7 @@ std::vector<CataloguedPass> catalogue() {
         {"set-spec-const-default-value", "ID:VALUE ..."},
     };
     for (const llvm::StringRef name : llvm::split(withoutParameters, ' '))
-        if (!flagError({name.str()}))
+        if (!linkedTools().flagError({name.str()}))
             parametersOf.emplace(name.str(), "");
     std::vector<CataloguedPass> passes;
     passes.reserve(parametersOf.size());

@@ -1,6 +1,7 @@
 #include "worker/spirv/recorder.h"
 
-#include "worker/spirv/resources.h"
+#include "worker/spirv/divergence.h"
+#include "worker/spirv/resources/resources.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -8,10 +9,6 @@ namespace irscope::spirv {
 namespace {
 
 using enum spv::Op;
-
-bool isLocation(const Statement &statement) {
-    return statement.opcode == OpLine || statement.opcode == OpNoLine;
-}
 
 /// Moves the resource facts of one function or variable out of `resources`.
 ResourceFacts takeFacts(ModuleResources &resources, const Statement &definition, ValueId id) {
@@ -24,9 +21,9 @@ ResourceFacts takeFacts(ModuleResources &resources, const Statement &definition,
 
 } // namespace
 
-Recorder::Recorder(Tables &tables, ModuleOrigin origin)
-    : tables_(tables), origin_(std::move(origin)), ids_(tables), preambleId_(tables.newId()),
-      trailerId_(tables.newId()), order_(origin_.replaced) {}
+Recorder::Recorder(Tables &tables, ModuleOrigin origin, SourceLocations *locations)
+    : tables_(tables), origin_(std::move(origin)), ids_(tables), sourceLocations_(locations),
+      preambleId_(tables.newId()), trailerId_(tables.newId()), order_(origin_.replaced) {}
 
 void Recorder::record(const Words &words, Numbering numbering, const Words &twin) {
     if (words == words_)
@@ -38,11 +35,21 @@ void Recorder::record(const Words &words, Numbering numbering, const Words &twin
         return sink.fail(Failure{"the module cannot be disassembled: " + statements.failure().message,
                                  Failure::Kind::CompilerCrash});
     outline_ = outlineOf(*statements);
-    locations_.match(twin.empty() ? twin : words_, twin);
+    statements_ = *statements;
+    const Declarations module(statements_);
+    locations_ =
+        sourceLocations_ ? sourceLocations_->of(module, twin) : std::vector<AnnotationId>(statements_.size());
     inherit();
     ids_.update(*statements, outline_, numbering);
-    ModuleResources resources = findResources(
-        words_, [&](std::size_t position, std::uint32_t) { return ids_.of(statements->at(position)); });
+    ModuleResources resources =
+        findResources(module, [&](const Statement &statement) { return ids_.of(statement); });
+    std::unordered_map<const Statement *, std::vector<ValueId>> divergentBlocks;
+    for (const std::span<const Statement> function : module.functions()) {
+        std::vector<ValueId> &blocks = divergentBlocks[function.data()];
+        for (const std::uint32_t label : divergentBlocksOf(module, function))
+            blocks.push_back(ids_.ofResult(label));
+        std::ranges::sort(blocks);
+    }
 
     std::vector<ValueId> order;
     std::unordered_map<ValueId, Version> versions;
@@ -55,6 +62,8 @@ void Recorder::record(const Words &words, Numbering numbering, const Words &twin
             version.resources = takeFacts(resources, *section.definition, id);
         else if (id == preambleId_)
             version.resources.entryPoints = resources.module.entryPoints;
+        if (version.kind == Version::Kind::Function)
+            version.divergentBlocks = std::move(divergentBlocks[section.definition]);
         if (const auto old = versions_.find(id); old == versions_.end() || old->second != version)
             sink.send(version);
         order.push_back(id);
@@ -66,6 +75,11 @@ void Recorder::record(const Words &words, Numbering numbering, const Words &twin
     if (std::exchange(order_, order) != order)
         sendOrder();
     versions_ = std::move(versions);
+}
+
+void Recorder::setNeighbours(std::vector<ValueId> before, std::vector<ValueId> after) {
+    origin_.before = std::move(before);
+    origin_.after = std::move(after);
 }
 
 void Recorder::inherit() {
@@ -93,16 +107,21 @@ Version Recorder::versionOf(const Section &section, ValueId id) {
     if (section.definition) {
         version.name = tables_.intern(section.definition->name());
         // glslang writes a function's parameter types after its name.
-        if (const std::string plain = section.sourceName.substr(0, section.sourceName.find('('));
-            plain != section.definition->name())
+        std::string plain = section.sourceName.substr(0, section.sourceName.find('('));
+        if (origin_.isStage && section.kind == Version::Kind::Function && plain != origin_.kernel)
+            plain = origin_.kernel + "::" + (plain.empty() ? std::string(section.definition->name()) : plain);
+        if (plain != section.definition->name())
             version.demangled = tables_.intern(plain);
     }
     if (id == preambleId_)
-        version.headerLines.push_back(shared(
-            {.id = id,
-             .lineTemplate = tables_.intern(LineTemplate{
-                 LineKind::Comment, "; Version: " + spirv::versionOf(words_) +
-                                        (origin_.kernel.empty() ? "" : ", kernel " + origin_.kernel)})}));
+        version.headerLines.push_back(
+            shared({.id = id,
+                    .lineTemplate = tables_.intern(LineTemplate{
+                        LineKind::Comment,
+                        "; Version: " + spirv::versionOf(words_) +
+                            (origin_.kernel.empty()
+                                 ? ""
+                                 : (origin_.isStage ? ", stage " : ", kernel ") + origin_.kernel)})}));
     for (const Statement *statement : section.head) {
         version.headerLines.push_back(lineOf(*statement, LineKind::Header, section));
         if (statement->result != 0 && statement != section.definition)
@@ -117,7 +136,7 @@ BlockIndex Recorder::blockOf(const Statements &statements, const Section &sectio
     const Statement &label = *statements.front();
     Block block{.id = ids_.of(label), .name = tables_.intern(label.name())};
     for (const Statement *statement : std::span(statements).subspan(1)) {
-        const LineKind kind = isLocation(*statement) ? LineKind::Debug : LineKind::Instruction;
+        const LineKind kind = statement->isDebugInfo() ? LineKind::Debug : LineKind::Instruction;
         block.instructions.push_back(lineOf(*statement, kind, section));
         version.size += kind == LineKind::Instruction;
         addSuccessors(*statement, block);
@@ -155,7 +174,7 @@ InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, con
     if (const auto known = instructions_.find(line.id); known != instructions_.end())
         line.location = known->second.first.location;
     else if (kind == LineKind::Instruction)
-        line.location = locations_.at(statement.words.data() - words_.data());
+        line.location = locations_[&statement - statements_.data()];
     const bool isIndented =
         kind != LineKind::Header || (section.kind == Version::Kind::Global && statement.result == 0);
     LineTemplate pattern{kind, isIndented ? "  " : ""};

@@ -6,19 +6,21 @@
 
 namespace irscope::spirv {
 
-/// Says where a module from the LLVM back end goes among the functions and globals already in the trace.
+/// Says where a module goes among the functions and globals already in the trace.
 struct ModuleOrigin {
-    std::string kernel;            ///< The kernel's name, if there are several modules.
+    std::string kernel;            ///< The name of the kernel or stage, if there are several modules.
     std::vector<ValueId> before;   ///< The functions and globals that stay, listed before the module's.
     std::vector<ValueId> after;    ///< The functions and globals that stay, listed after the module's.
     std::vector<ValueId> replaced; ///< The functions and globals that the module replaces.
     /// The ids in `replaced` that pass to the SPIR-V function or variable of the same name.
     std::unordered_map<std::string, ValueId> inheritedIds;
+    bool isStage = false; ///< Then its functions are shown as STAGE::NAME, since each stage has a "main".
 };
 
 class Recorder {
 public:
-    explicit Recorder(Tables &tables, ModuleOrigin origin = {});
+    /// Without `locations`, instructions get none.
+    Recorder(Tables &tables, ModuleOrigin origin, SourceLocations *locations = nullptr);
 
     /// Sends the changes since the previous state. The module need not be valid, but the run ends with a
     /// failure if it cannot be disassembled.
@@ -26,6 +28,8 @@ public:
     void record(const Words &words, Numbering numbering = Numbering::Kept, const Words &twin = {});
     /// Returns the ids of the module's functions, globals and preambles, as last recorded.
     [[nodiscard]] const std::vector<ValueId> &members() const { return order_; }
+    /// Sets the other modules' functions and globals, for the next time that the order is sent.
+    void setNeighbours(std::vector<ValueId> before, std::vector<ValueId> after);
 
 private:
     void inherit();
@@ -39,9 +43,12 @@ private:
     Tables &tables_;
     ModuleOrigin origin_;
     ResultIds ids_;
-    TwinLocations locations_{tables_};
+    SourceLocations *sourceLocations_;
     Words words_;
-    Outline outline_; ///< Valid only while `record` runs.
+    // These three are valid only while `record` runs.
+    Outline outline_;
+    std::span<const Statement> statements_;
+    std::vector<AnnotationId> locations_;
     ValueId preambleId_;
     ValueId trailerId_;
     std::vector<ValueId> order_;

@@ -18,6 +18,12 @@ std::optional<spv::Op> roleOf(spv::Op opcode) {
     return std::nullopt;
 }
 
+/// The optimiser drops these on reading a module, and numbers them anew on writing it.
+bool hasLastingResult(const Statement &statement) {
+    return statement.result != 0 && !isDebugOp(statement, DebugOp::Scope) &&
+           !isDebugOp(statement, DebugOp::NoScope) && !isDebugOp(statement, DebugOp::NoLine);
+}
+
 } // namespace
 
 void ResultIds::update(const std::vector<Statement> &statements, const Outline &outline,
@@ -32,13 +38,13 @@ ValueId ResultIds::ofResult(std::uint32_t id) const {
 }
 
 ValueId ResultIds::of(const Statement &statement) const {
-    return statement.result != 0 ? ofResult(statement.result) : byStatement_.at(&statement);
+    return hasLastingResult(statement) ? ofResult(statement.result) : byStatement_.at(&statement);
 }
 
 void ResultIds::matchResults(const std::vector<Statement> &statements, Numbering numbering) {
     std::vector<Defined> defined;
     for (const Statement &statement : statements) {
-        if (statement.result == 0)
+        if (!hasLastingResult(statement))
             continue;
         ValueId value = ValueId::None;
         if (numbering == Numbering::Kept)
@@ -51,7 +57,7 @@ void ResultIds::matchResults(const std::vector<Statement> &statements, Numbering
     defined_ = std::move(defined);
     byResult_.clear();
     for (const Defined &each : defined_)
-        byResult_.emplace(each.id, each.value);
+        byResult_.try_emplace(each.id, each.value);
 }
 
 ResultIds::Resultless ResultIds::describe(const Statement &statement, ValueId function, ValueId block) const {
@@ -73,7 +79,7 @@ void ResultIds::matchResultless(const Outline &outline) {
     std::vector<Resultless> now;
     const auto add = [&](const Statements &some, ValueId function, ValueId block) {
         for (const Statement *statement : some)
-            if (statement->result == 0) {
+            if (!hasLastingResult(*statement)) {
                 statements.push_back(statement);
                 now.push_back(describe(*statement, function, block));
             }
@@ -103,7 +109,7 @@ void ResultIds::matchResultless(const Outline &outline) {
     for (std::size_t i = 0; i < now.size(); ++i) {
         if (now[i].value == ValueId::None)
             now[i].value = tables_.newId();
-        byStatement_.emplace(statements[i], now[i].value);
+        byStatement_.try_emplace(statements[i], now[i].value);
     }
     resultless_ = std::move(now);
 }

@@ -4,6 +4,8 @@
 #include "worker/spirv/outline.h"
 #include "worker/writer/tables.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <array>
 
 namespace irscope::spirv {
@@ -32,7 +34,8 @@ private:
         ValueId value{};
     };
 
-    /// An instruction without a result, with hashes for matching it, from the strictest to the loosest.
+    /// An instruction without a lasting result, with hashes for matching it, from the strictest to the
+    /// loosest.
     struct Resultless {
         std::array<std::uint64_t, 4> hashes{};
         ValueId value{};
@@ -45,8 +48,8 @@ private:
     Tables &tables_;
     std::vector<Defined> defined_; ///< In the module's order.
     std::vector<Resultless> resultless_;
-    std::unordered_map<std::uint32_t, ValueId> byResult_;
-    std::unordered_map<const Statement *, ValueId> byStatement_;
+    llvm::DenseMap<std::uint64_t, ValueId> byResult_;
+    llvm::DenseMap<const Statement *, ValueId> byStatement_;
 };
 
 } // namespace irscope::spirv

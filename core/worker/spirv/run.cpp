@@ -3,62 +3,48 @@
 #include "base/suggestion.h"
 #include "pipeline/edit.h"
 #include "pipeline/text.h"
-#include "toolchain/glslang.h"
-#include "worker/common/text_input.h"
-#include "worker/common/tool.h"
-#include "worker/spirv/binary.h"
 #include "worker/spirv/export.h"
-#include "worker/spirv/optimiser.h"
+#include "worker/spirv/load.h"
 #include "worker/spirv/pipeline.h"
 #include "worker/spirv/recorder.h"
+#include "worker/spirv/resources/entry_points.h"
+#include "worker/spirv/shaders.h"
 #include "worker/spirv/stepper.h"
+#include "worker/spirv/tools/options.h"
 
-#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/ADT/StringExtras.h>
 
-#include <algorithm>
-#include <filesystem>
+#include <deque>
 
 namespace irscope::spirv {
 namespace {
 
-Result<std::string> compile(const Input &input, const Settings &settings) {
-    if (shaderStageOf(input.name).empty() && std::ranges::count(settings.compilerFlags, "-S") == 0)
-        return Failure{input.name +
-                       ": the name does not give the shader's stage. Name it as in a.frag.glsl, or "
-                       "give --cflag=-S --cflag=frag"};
-    // Text that differs from the file is piped: it has been edited, or had a byte-order mark, which glslang
-    // rejects.
-    const std::string text = plainText(input.bytes);
-    const auto file = llvm::MemoryBuffer::getFile(input.path);
-    const bool piped = !file || (*file)->getBuffer() != text;
-    std::vector<std::string> arguments = glslangArguments({input.name, piped ? "" : input.path}, settings);
-    if (piped && !input.path.empty())
-        arguments.push_back("-I" + std::filesystem::path(input.path).parent_path().string());
-    return runTool({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"}, arguments, piped ? text : "",
-                   input.name + " does not compile");
+void warnOfUnusedSettings(const RunRequest &request, Channel &channel) {
+    const Settings &settings = request.settings;
+    const Input &input = request.input;
+    if (settings.target.isSet())
+        channel.send(record::Warning{input.name + " is for the GPU already, so the target changes nothing"});
+    if (!settings.llvmOptions.empty())
+        channel.send(record::Warning{
+            "LLVM's options change nothing here: SPIR-V input takes its flags from --passes"});
+    if (!settings.spirvPasses.empty())
+        channel.send(record::Warning{
+            "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});
 }
 
-/// Returns the shader compiled with -g, if the run wants locations and has none of its own; else no words.
-Words twinWithLocations(const RunRequest &request) {
-    Settings settings = request.settings;
-    const auto isDebugFlag = [](const std::string &flag) { return flag.starts_with("-g"); };
-    if (!request.tracksLocations || request.exportFormat != ExportFormat::None || !request.input.isSource() ||
-        std::ranges::any_of(settings.compilerFlags, isDebugFlag))
-        return {};
-    settings.compilerFlags.emplace_back("-g");
-    const Result<std::string> bytes = compile(request.input, settings);
-    return bytes ? wordsOf(*bytes) : Words();
-}
-
-std::optional<Failure> expandPipeline(Pipeline &pipeline, const std::vector<std::string> &disabled,
-                                      Channel &channel) {
-    if (!pipeline.expanded) {
-        pipeline = {.source = pipeline.source, .expanded = true, .language = Language::Spirv};
-        if (std::optional<Failure> failure = appendPasses(pipeline, pipeline.source))
+std::optional<Failure> expandPipeline(RunRequest &request, Channel &channel) {
+    Pipeline &pipeline = request.settings.pipeline;
+    // Another SPIRV-Tools has other presets, which replace those that the user has not touched.
+    if (!pipeline.expanded || (isUnedited(pipeline) && request.settings.skips.empty() &&
+                               llvm::all_of(pipeline.passes, std::mem_fn(&PassNode::enabled)))) {
+        Pipeline fresh{.source = pipeline.source, .expanded = true, .language = Language::Spirv};
+        if (std::optional<Failure> failure = appendPasses(fresh, fresh.source))
             return failure;
-        pipeline.expandedText = printPipeline(pipeline.passes);
+        fresh.expandedText = printPipeline(fresh.passes);
+        if (!pipeline.expanded || fresh.expandedText != pipeline.expandedText)
+            pipeline = std::move(fresh);
     }
-    for (std::string name : disabled) {
+    for (std::string name : request.disabled) {
         name.erase(0, name.find_first_not_of('-'));
         if (disableAll(pipeline, name) > 0)
             continue;
@@ -71,56 +57,194 @@ std::optional<Failure> expandPipeline(Pipeline &pipeline, const std::vector<std:
     return checkPasses(pipeline);
 }
 
+/// Returns the pipeline's flags, also before it is expanded.
+std::vector<SpirvFlag> givenFlags(const Pipeline &pipeline) {
+    const Result<std::vector<SpirvFlag>> typed = parseFlags(pipeline.source);
+    return pipeline.expanded || !typed ? flagsOf(pipeline) : *typed;
+}
+
+bool hasHlsl(const RunRequest &request) {
+    const auto isHlsl = [](const Input &file) { return file.format == Input::Format::Hlsl; };
+    return isHlsl(request.input) || llvm::any_of(request.settings.shaders, isHlsl);
+}
+
+/// What a compiler makes of HLSL is not valid until passes have legalised it, but an export must be.
+ValidationRules rulesFor(const RunRequest &request, bool isForExport) {
+    const Pipeline &pipeline = request.settings.pipeline;
+    ValidationRules rules = validationRulesFor(givenFlags(pipeline));
+    if (!hasHlsl(request))
+        return rules;
+    const std::string illegal = "before-hlsl-legalization";
+    std::erase(rules.relaxations, illegal);
+    rules.relaxations.emplace_back("relax-block-layout");
+    if (!isForExport || pipeline.source.find(illegal) != std::string::npos)
+        rules.relaxations.push_back(illegal);
+    return rules;
+}
+
+struct Loaded {
+    std::vector<Words> modules;
+    std::optional<Failure> failure;
+    bool isOnlyInvalid = false;
+};
+
+Loaded loadAll(const std::vector<ShaderModule> &shaders, const RunRequest &request) {
+    const bool validates = llvm::none_of(givenFlags(request.settings.pipeline), [](const SpirvFlag &flag) {
+        return flag.name == "skip-validation";
+    });
+    Loaded loaded;
+    for (const ShaderModule &shader : shaders) {
+        Result<Words> words = load(shader.fileName, shader.bytes);
+        if (!words)
+            return {.failure = words.failure()};
+        if (const auto message =
+                validates ? tools().validate(*words, rulesFor(request, false)) : std::nullopt)
+            return {.failure =
+                        Failure{shader.fileName + ": the module is not valid: " + *message +
+                                "\nWith --skip-validation among the passes it is opened all the same."},
+                    .isOnlyInvalid = true};
+        loaded.modules.push_back(std::move(*words));
+    }
+    return loaded;
+}
+
+/// Takes a newer SPIRV-Tools if the linked one refuses a module, and the user has chosen none.
+Loaded loadWithFittingTools(const std::vector<ShaderModule> &shaders, const RunRequest &request,
+                            Channel &channel) {
+    Loaded loaded = loadAll(shaders, request);
+    std::unique_ptr<const Tools> newer =
+        loaded.failure && request.settings.spirvTools.empty() ? findNewerTools() : nullptr;
+    if (!newer)
+        return loaded;
+    useTools(std::move(newer));
+    loaded = loadAll(shaders, request);
+    if (!loaded.failure)
+        channel.send(record::Warning{linkedTools().description() + " does not take " + request.input.name +
+                                     ", so irscope uses " + tools().description()});
+    return loaded;
+}
+
+/// Names each of several modules after its entry point, or after its stage if that is "main".
+std::vector<std::string> namesOf(const std::vector<Words> &modules) {
+    std::vector<std::string> names;
+    if (modules.size() == 1)
+        return {""};
+    for (const Words &module : modules) {
+        const std::vector<std::span<const std::uint32_t>> instructions = instructionsOf(module);
+        const auto found = std::ranges::find(instructions, spv::Op::OpEntryPoint, opcodeOf);
+        const Statement entry{.words =
+                                  found == instructions.end() ? std::span<const std::uint32_t>() : *found};
+        const std::string own = entry.stringAt(2);
+        const std::string name = own.empty() ? "module" : own == "main" ? shortStageOf(entry) : own;
+        std::string unique = name;
+        for (int number = 2; llvm::is_contained(names, unique); ++number)
+            unique = name + std::to_string(number);
+        names.push_back(std::move(unique));
+    }
+    return names;
+}
+
+/// The recorders of the modules, which are listed one after the other.
+class Recorders {
+public:
+    explicit Recorders(Tables &tables) : tables_(tables), locations_(tables) {}
+
+    void add(const std::string &name, const Words &words, const Words &twin) {
+        recorders_.emplace_back(tables_, ModuleOrigin{.kernel = name, .isStage = !name.empty()}, &locations_);
+        at(recorders_.size() - 1).record(words, Numbering::Kept, twin);
+    }
+
+    Recorder &at(std::size_t index) {
+        std::vector<ValueId> before, after;
+        for (std::size_t other = 0; other < recorders_.size(); ++other)
+            if (other != index)
+                llvm::append_range(other < index ? before : after, recorders_[other].members());
+        recorders_[index].setNeighbours(std::move(before), std::move(after));
+        return recorders_[index];
+    }
+
+private:
+    Tables &tables_;
+    SourceLocations locations_;
+    std::deque<Recorder> recorders_;
+};
+
+/// Returns the only module that an export asks for, or nothing if it asks for all.
+std::optional<std::size_t> onlyModule(const RunRequest &request, const std::vector<std::string> &names,
+                                      Channel &channel) {
+    if (names.size() > 1 && !request.exportKernel.empty()) {
+        const auto found = llvm::find(names, request.exportKernel);
+        if (found == names.end())
+            channel.finish(Failure{"there is no stage named '" + request.exportKernel +
+                                   "'; the pipeline has " + llvm::join(names, ", ")});
+        return found - names.begin();
+    }
+    if (request.exportFormat != ExportFormat::AsShown)
+        return std::nullopt;
+    const std::size_t stepsEach =
+        llvm::count_if(request.settings.pipeline.passes, std::mem_fn(&PassNode::enabled));
+    const std::size_t step = number(request.exportStep);
+    return step == 0 || stepsEach == 0 ? 0 : std::min((step - 1) / stepsEach, names.size() - 1);
+}
+
 } // namespace
 
 void run(RunRequest request, Channel &channel) {
-    Input &input = request.input;
-    Pipeline &pipeline = request.settings.pipeline;
     const ExportFormat format = request.exportFormat;
-    const Words twin = twinWithLocations(request);
     if (format != ExportFormat::None && format < ExportFormat::Spirv)
-        channel.finish(Failure{input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
-    if (request.settings.target.isSet())
-        channel.send(record::Warning{input.name + " is for the GPU already, so the target changes nothing"});
-    if (!request.settings.llvmOptions.empty())
-        channel.send(record::Warning{
-            "LLVM's options change nothing here: SPIR-V input takes its flags from --passes"});
-    if (!request.settings.spirvPasses.empty())
-        channel.send(record::Warning{
-            "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});
-    if (!input.compiled.empty()) {
-        input.bytes = std::move(input.compiled);
-    } else if (input.isSource()) {
-        channel.sendPhase("compiling " + input.name, true);
-        input.bytes = channel.require(compile(input, request.settings));
-        channel.send(record::Compiled{input.bytes});
-    }
-    channel.sendPhase("reading " + input.name, true);
-    const Words module = channel.require(load(input.name, std::move(input.bytes)));
+        channel.finish(
+            Failure{request.input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
+    warnOfUnusedSettings(request, channel);
+    const std::vector<ShaderModule> shaders = compileShaders(request, channel);
+    channel.sendPhase("reading " + request.input.name, true);
+    const auto [modules, failure, isOnlyInvalid] = loadWithFittingTools(shaders, request, channel);
+    channel.send(record::Host{HostKind::Worker, commandInUse(request), tools().description()});
+    if (failure && !isOnlyInvalid)
+        channel.finish(*failure);
 
-    // A bad pipeline is reported after the input is recorded, but its options are needed to validate.
-    const std::optional<Failure> refusal = expandPipeline(pipeline, request.disabled, channel);
-    const ValidationRules rules = validationRulesFor(flagsOf(pipeline));
-    if (const auto message = validatesSteps(pipeline) ? validate(module, rules) : std::nullopt)
-        channel.finish(refusal.value_or(
-            Failure{input.name + ": the module is not valid: " + *message +
-                    "\nWith --skip-validation among the passes it is opened all the same."}));
+    // A bad pipeline is reported after the input is recorded, and before an invalid input.
+    const std::optional<Failure> refusal = expandPipeline(request, channel);
+    if (failure)
+        channel.finish(refusal.value_or(*failure));
+    const std::vector<std::string> names = namesOf(modules);
     Tables tables(channel);
-    std::optional<Recorder> recorder;
-    if (format == ExportFormat::None)
-        recorder.emplace(tables).record(module, Numbering::Kept, twin);
+    Recorders recorders(tables);
+    for (std::size_t i = 0; format == ExportFormat::None && i < modules.size(); ++i)
+        recorders.add(names[i], modules[i], shaders[i].twin);
     if (refusal)
         channel.finish(*refusal);
 
     channel.sendPhase("running passes");
     StepWriter steps(tables);
     steps.setSkips(request.settings.skips);
-    const Words result =
-        StepRunner(request, channel, steps).optimise(module, rules, recorder ? &*recorder : nullptr, twin);
+    StepRunner runner(request, channel, steps);
+    const std::optional<std::size_t> only = onlyModule(request, names, channel);
+    std::vector<std::pair<std::string, Words>> results;
+    for (std::size_t i = 0; i < modules.size(); ++i) {
+        runner.setKernel(names[i]);
+        if (only.value_or(i) == i) {
+            Recorder *recorder = format == ExportFormat::None ? &recorders.at(i) : nullptr;
+            results.emplace_back(
+                names[i], runner.optimise(modules[i], rulesFor(request, false), recorder, shaders[i].twin));
+            continue;
+        }
+        for (const PassNode &node : request.settings.pipeline.passes)
+            if (node.enabled)
+                runner.skip(node);
+    }
     if (request.exportStep != lastStep && request.exportStep > steps.latest())
         channel.finish(noSuchStep(request.exportStep, steps.latest()));
-    if (format != ExportFormat::None)
-        channel.send(channel.require(exportModule(result, rules, format)));
+    if (format == ExportFormat::None)
+        channel.finish(record::Done{});
+    for (const auto &[name, words] : results) {
+        Result<record::Exported> file = exportModule(words, rulesFor(request, true), format);
+        if (!file)
+            channel.finish(
+                Failure{file.failure().message +
+                        (hasHlsl(request) ? "\nHLSL needs all the passes of --legalize-hlsl." : "")});
+        file->kernel = name;
+        channel.send(*file);
+    }
     channel.finish(record::Done{});
 }
 

@@ -1,4 +1,4 @@
-/// The worker's entry point for SPIR-V and GLSL input.
+/// The worker's entry point for SPIR-V and shader source.
 #pragma once
 
 #include "worker/common/channel.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "worker/common/channel.h"
-#include "worker/spirv/binary.h"
+#include "worker/spirv/tools/tools.h"
 #include "worker/writer/step_writer.h"
 
 namespace irscope::spirv {
@@ -21,15 +21,19 @@ public:
     [[nodiscard]] bool isExportedAsShown() const {
         return request_.exportFormat == ExportFormat::AsShown && steps_.latest() == request_.exportStep;
     }
-    /// Starts a step, which the caller ends with the writer. Returns true if its pass should run.
-    bool begin(const PassNode &node, RunReason runReason = RunReason::Optional);
+    /// Starts a step, which the caller ends with the writer.
+    void begin(const PassNode &node, RunReason runReason);
+    /// Counts a step of a module that is not exported, so that later steps keep their numbers.
+    void skip(const PassNode &node);
 
-    /// Runs the enabled passes of spirv-opt. A pass that fails or leaves an invalid module ends the run.
+    /// Runs the enabled passes of spirv-opt. A pass that fails, or a result that is invalid, ends the run.
     /// Unless it is empty, `twin` goes through the same passes, for its source locations (locations.h).
     [[nodiscard]] Words optimise(const Words &input, const ValidationRules &rules, Recorder *recorder,
                                  const Words &twin = {});
 
 private:
+    class ModuleRun;
+
     const RunRequest &request_;
     Channel &channel_;
     StepWriter &steps_;

@@ -19,11 +19,13 @@ void StepWriter::begin(StepStart start) {
     started_ = Clock::now();
 }
 
-void StepWriter::end(Clock::duration taken) {
+void StepWriter::end(Clock::duration taken, std::string_view validationError) {
     isInStep_ = false;
     const auto microseconds = std::chrono::duration_cast<std::chrono::microseconds>(taken).count();
     tables_.sink().forwardOutput();
-    tables_.sink().send(record::StepEnd{static_cast<std::uint32_t>(std::max<std::int64_t>(microseconds, 0))});
+    tables_.sink().send(record::StepEnd{
+        .microseconds = static_cast<std::uint32_t>(std::max<std::int64_t>(microseconds, 0)),
+        .validationError = validationError.empty() ? TextId::Empty : tables_.intern(validationError)});
 }
 
 } // namespace irscope

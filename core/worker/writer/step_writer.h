@@ -28,7 +28,7 @@ public:
     /// Returns the time since `begin`. Read it before recording the changes, which is not the pass's work.
     [[nodiscard]] Clock::duration elapsed() const { return Clock::now() - started_; }
     /// Sends what the pass has printed, and the end of the step.
-    void end(Clock::duration taken);
+    void end(Clock::duration taken, std::string_view validationError = {});
 
 private:
     Tables &tables_;

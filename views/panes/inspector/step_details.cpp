@@ -151,8 +151,10 @@ void describeStep(Page &page, const Selection &selection, const Document &docume
                     : QObject::tr("the loop at %1").arg(appearance.nameOf(trace[step.start.loop]))) +
                QObject::tr(" in %1").arg(unit);
     page.field(QObject::tr("Step %1, on").arg(number(index)), unit.left(400));
-    page.field(QObject::tr("In the module of the kernel"), appearance.nameOf(trace[step.start.kernel]));
+    page.field(QObject::tr("In the module of"), appearance.nameOf(trace[step.start.kernel]));
     page.field(QObject::tr("Result"), outcomeOf(appearance, trace, index));
+    page.field(QObject::tr("The module is invalid after it"),
+               QString::fromStdString(trace[step.validationError]), appearance.theme().changed);
     if (const ValueId function = selection.function(); changes(step, function))
         page.field(QObject::tr("Instructions"), QObject::tr("%L1 → %L2")
                                                     .arg(sizeAt(trace, function, previous(index)))
@@ -198,6 +200,7 @@ void describeRun(Page &page, const Selection &selection, StepDetails::Sums &sums
         advice += QObject::tr(" Untick or drag a pass to see its effect.");
     }
     page.code(QObject::tr("Command in use"), displayName(shellJoin(document.host().command)));
+    page.field(QObject::tr("Optimiser"), displayName(document.host().spirvTools));
     page.field(QObject::tr("What next"), advice);
 }
 

@@ -217,6 +217,8 @@ QString ChangeModel::effectOf(const Row &row) const {
         return tr("wrong");
     if (step.skipped())
         return tr("skipped");
+    if (step.validationError != TextId::Empty)
+        return tr("invalid");
     if (!changes(step, function)) {
         const Trace::StepOutput &output = trace.outputOf(row.step);
         return !output.output.empty()    ? tr("output")
@@ -246,6 +248,8 @@ QString ChangeModel::tooltipOf(const Row &row) const {
             lines << tr("Required: %1").arg(displayName(whyNotSkippable(start.runReason, trace[start.pass])));
         if (const std::string fault = selection_.faultOf(row.step); !fault.empty())
             lines << appearance_.nameOf(fault);
+        if (const TextId error = trace[row.step].validationError; error != TextId::Empty)
+            lines << tr("The module is invalid after it: %1").arg(QString::fromStdString(trace[error]));
         if (row.step == steps_.divergence())
             lines << tr("Here it diverges from the baseline");
     } else if (row.kind == Kind::Step) {
@@ -262,10 +266,10 @@ QVariant ChangeModel::colourOf(const Row &row) const {
     if (row.kind != Kind::Step || row.step == StepIndex::Input)
         return row.kind == Kind::Step ? theme.text : theme.dimText;
     const Step &step = selection_.trace()[row.step];
-    return step.failed || !selection_.faultOf(row.step).empty() ? theme.removed
-           : step.skipped()                                     ? theme.changed
-           : changes(step, steps_.function())                   ? theme.text
-                                                                : theme.dimText;
+    return step.failed || !selection_.faultOf(row.step).empty()      ? theme.removed
+           : step.skipped() || step.validationError != TextId::Empty ? theme.changed
+           : changes(step, steps_.function())                        ? theme.text
+                                                                     : theme.dimText;
 }
 
 QVariant ChangeModel::data(const QModelIndex &index, int role) const {

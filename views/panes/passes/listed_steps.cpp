@@ -32,7 +32,8 @@ ListedSteps::ListedSteps(Selection &selection)
 bool ListedSteps::lists(StepIndex index) const {
     const Trace &trace = selection_.trace();
     const Step &step = trace[index];
-    if (step.failed || changes(step, function_) || index == divergence_)
+    if (step.failed || changes(step, function_) || index == divergence_ ||
+        step.validationError != trace[previous(index)].validationError)
         return true;
     if (!concerns(step, function_))
         return false;

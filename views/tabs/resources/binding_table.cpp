@@ -17,8 +17,9 @@ QString bindingText(const std::optional<Resource> &resource) {
     if (!resource)
         return "—";
     if (resource->isBound())
-        return QStringLiteral("(%1, %2)")
-            .arg(resource->set == Resource::none ? "—" : QString::number(resource->set))
+        return QStringLiteral("(%1, %2%3)")
+            .arg(resource->set == Resource::none ? "—" : QString::number(resource->set),
+                 displayName(resource->registerClass))
             .arg(resource->binding);
     switch (resource->kind) {
     case Resource::Kind::PushConstant:
@@ -27,6 +28,10 @@ QString bindingText(const std::optional<Resource> &resource) {
         return BindingTable::tr("workgroup");
     case Resource::Kind::Global:
         return BindingTable::tr("global");
+    case Resource::Kind::Constant:
+        return BindingTable::tr("constant");
+    case Resource::Kind::DeviceAddress:
+        return BindingTable::tr("address");
     default:
         return BindingTable::tr("unbound");
     }
@@ -43,18 +48,26 @@ void tint(QTreeWidgetItem &row, const QColor &colour) {
         row.setForeground(column, colour);
 }
 
-/// Adds a child row per member. Returns true if a kept resource gained, lost or moved a member.
+/// Adds a row for each member, under that of its struct. Returns true if a kept resource gained, lost or
+/// moved a member.
 bool addMembers(QTreeWidgetItem &row, const ResourceNode &node, const Theme &theme) {
     bool anyDiffers = false;
+    std::vector<QTreeWidgetItem *> parents = {&row};
     for (const auto &[before, after] : membersOf(node)) {
         const Resource::Member &member = after ? *after : *before;
         const bool differs = node.before && node.after && offsetOf(before) != offsetOf(after);
+        const bool isUsed = after && node.usedMembers.at(after - node.after->members.data());
         const QString name = displayName(member.name + ": " + member.type);
-        auto *child =
-            new QTreeWidgetItem(&row, {(differs ? "~ " : "") + name, offsetOf(before), offsetOf(after)});
+        parents.resize(std::min<std::size_t>(parents.size(), member.depth + 1));
+        auto *child = new QTreeWidgetItem(parents.back(),
+                                          {(differs ? "~ " : "") + name, offsetOf(before), offsetOf(after),
+                                           isUsed  ? BindingTable::tr("yes")
+                                           : after ? BindingTable::tr("no")
+                                                   : ""});
+        parents.push_back(child);
         child->setData(0, nodeRole, row.data(0, nodeRole));
         child->setToolTip(0, plainTooltip(name));
-        tint(*child, differs ? theme.changed : theme.dimText);
+        tint(*child, differs ? theme.changed : isUsed ? theme.text : theme.dimText);
         anyDiffers |= differs;
     }
     return anyDiffers;
@@ -64,7 +77,7 @@ bool addMembers(QTreeWidgetItem &row, const ResourceNode &node, const Theme &the
 
 BindingTable::BindingTable() {
     setNames(*this, "bindings", tr("Bindings"));
-    setHeaderLabels({tr("Resource"), tr("Before"), tr("After")});
+    setHeaderLabels({tr("Resource"), tr("Before"), tr("After"), tr("Used")});
     for (const int column : {1, 2})
         headerItem()->setToolTip(column, tr("(set, binding) of a resource, and the byte offset of a member"));
     setUniformRowHeights(true);
@@ -87,8 +100,11 @@ void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
         const QString after = node.change == ResourceChange::Split     ? tr("split")
                               : node.change == ResourceChange::Removed ? tr("dropped")
                                                                        : bindingText(node.after);
-        auto *row = new QTreeWidgetItem(
-            this, {words.front(), bindingText(node.before), after + (node.collides ? " !" : "")});
+        auto *row = new QTreeWidgetItem(this, {words.front(), bindingText(node.before),
+                                               after + (node.collides ? " !" : ""),
+                                               !node.after           ? ""
+                                               : node.uses.touches() ? tr("yes")
+                                                                     : tr("no")});
         row->setData(0, nodeRole, index);
         for (int column = 0; column < columnCount(); ++column)
             row->setToolTip(column, plainTooltip(words.join('\n')));
@@ -97,7 +113,7 @@ void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
         if (node.collides)
             row->setForeground(2, theme.removed);
         row->setExpanded(addMembers(*row, node, theme));
-        rows += row->childCount();
+        rows += static_cast<int>(node.resource().members.size());
     }
     if (rows <= maxExpandedRows)
         expandAll();

@@ -112,10 +112,10 @@ void ResourceNotes::present(const ResourceGraph &graph, const std::vector<Resour
                             StepIndex last) {
     const Theme &theme = appearance_.theme();
     clear();
+    const std::array headings = {tr("! Collision"), tr("! Mismatch"), tr("! Interface"),
+                                 tr("! Binding removed")};
     for (const ResourceWarning &warning : warnings)
-        add(warning.step,
-            warning.kind == ResourceWarning::Kind::Collision ? tr("! Collision") : tr("! Binding removed"),
-            warning.message, theme.removed);
+        add(warning.step, headings.at(number(warning.kind)), warning.message, theme.removed);
     addRemarks(graph, last, theme);
     setVisible(count() > 0);
 }

@@ -85,10 +85,11 @@ void shortenTitles(ResourceGraph &graph) {
 }
 
 QString sentenceOf(const ResourceGraph &graph, const ResourceEdge &edge) {
-    const QString sentence = edge.kind == ResourceEdge::Kind::Call ? ResourceView::tr("%1 calls %2")
-                             : edge.kind == ResourceEdge::Kind::Argument
-                                 ? ResourceView::tr("%2 is passed for %1")
-                                 : ResourceView::tr("%1 uses %2");
+    const QString sentence =
+        edge.kind == ResourceEdge::Kind::Call       ? ResourceView::tr("%1 calls %2")
+        : edge.kind == ResourceEdge::Kind::Address  ? ResourceView::tr("%1 holds the address of %2")
+        : edge.kind == ResourceEdge::Kind::Argument ? ResourceView::tr("%2 is passed for %1")
+                                                    : ResourceView::tr("%1 uses %2");
     return sentence.arg(displayName(graph.nodes[edge.from].title), displayName(graph.nodes[edge.to].title)) +
            (edge.changeKind == ChangeKind::Same ? "" : QStringLiteral(" (%1)").arg(nameOf(edge.changeKind)));
 }

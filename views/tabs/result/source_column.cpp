@@ -34,9 +34,13 @@ Result<QByteArray> readFirstOf(const QFileInfoList &candidates) {
                    " is not there, nor is a file of that name beside the input"};
 }
 
-/// Reads the file from its path in the debug info, or else from the folder of the input or the document.
+/// Returns the text that the module holds. Else reads the file from its path in the debug info, or from the
+/// folder of the input or the document.
 QFuture<Result<QByteArray>> readSource(const SourceFile &source, const Input &input,
                                        const QString &documentFile) {
+    if (!source.text.empty())
+        return QtFuture::makeReadyFuture(
+            Result<QByteArray>(QByteArray::fromStdString(withLineFeeds(source.text))));
     const QString name = escapeNonUtf8(source.name);
     const QFileInfo recorded(QDir(escapeNonUtf8(source.directory)), name);
     const QFileInfo own(input.path.empty() ? documentFile : QString::fromStdString(input.path));
@@ -54,11 +58,14 @@ SourceLanguage languageOf(const SourceFile &file, SourceLanguage ofInput) {
     if (ofInput != SourceLanguage::Plain && ofInput != SourceLanguage::Llvm &&
         ofInput != SourceLanguage::Spirv)
         return ofInput;
-    return ofInput == SourceLanguage::Spirv ? SourceLanguage::Glsl
-           : file.name.ends_with(".rs")     ? SourceLanguage::Rust
-           : file.name.ends_with(".cl")     ? SourceLanguage::OpenCl
-           : file.name.ends_with(".c")      ? SourceLanguage::C
-                                            : SourceLanguage::Cxx;
+    if (ofInput == SourceLanguage::Spirv)
+        return file.name.ends_with(".hlsl") || file.name.ends_with(".slang") ? SourceLanguage::Hlsl
+                                                                             : SourceLanguage::Glsl;
+    return file.name.ends_with(".cu") || file.name.ends_with(".hip") ? SourceLanguage::Cuda
+           : file.name.ends_with(".rs")                              ? SourceLanguage::Rust
+           : file.name.ends_with(".cl")                              ? SourceLanguage::OpenCl
+           : file.name.ends_with(".c")                               ? SourceLanguage::C
+                                                                     : SourceLanguage::Cxx;
 }
 
 } // namespace

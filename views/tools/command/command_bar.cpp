@@ -2,6 +2,7 @@
 
 #include "io/shell.h"
 #include "toolchain/compiler_command.h"
+#include "toolchain/shader_command.h"
 #include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
 
@@ -106,9 +107,10 @@ void CommandBar::refresh() {
     const Words &inUse = document_.host().command;
     const bool hasCommand = !settings.command.empty();
     const bool isForLlvm = document_.input().language() == Language::Llvm;
-    compiler_->setVisible(!hasCommand && isForLlvm);
+    const Input kind{.format = document_.input().format};
+    compiler_->setVisible(!hasCommand && kind.format != Input::Format::Glsl);
     compiler_->setPlaceholderText(
-        QString::fromStdString(compilerCommand({.format = document_.input().format}, {}).front()));
+        QString::fromStdString(isForLlvm ? compilerCommand(kind, {}).front() : shaderCompilerFor(kind, {})));
     const bool isRust = document_.input().format == Input::Format::Rust;
     flags_->setPlaceholderText(tr("Flags, such as %1, then Enter")
                                    .arg(isRust      ? "-Copt-level=s"

@@ -37,7 +37,8 @@ QJsonObject jsonOf(const Comparison &comparison, const CfgDiff &cfg, const Geome
         nodes.append(jsonOf(geometry.nodes[i], {{"id", id(i)},
                                                 {"name", text(cfg.blocks[i].name)},
                                                 {"status", nameOf(cfg.blocks[i].changeKind)},
-                                                {"note", text(cfg.blocks[i].note)}}));
+                                                {"note", text(cfg.blocks[i].note)},
+                                                {"divergent", cfg.blocks[i].isDivergent}}));
     for (std::size_t i = 0; i < cfg.edges.size(); ++i) {
         const CfgEdge &edge = cfg.edges[i];
         edges.append(QJsonObject{{"from", id(edge.from)},

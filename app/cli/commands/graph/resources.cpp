@@ -3,6 +3,7 @@
 #include "analysis/resources/scope.h"
 #include "analysis/resources/warnings.h"
 #include "commands/graph/graph.h"
+#include "document/reflection.h"
 #include "render/resources/dot.h"
 #include "render/resources/labels.h"
 #include "render/resources/picture.h"
@@ -14,19 +15,21 @@ QJsonArray accessOf(AccessModes uses) {
     return uses.touches() ? QJsonArray::fromStringList(text(describe(uses)).split(", ")) : QJsonArray();
 }
 
-QJsonObject resourceJson(const Resource &resource, const std::string &name) {
-    QJsonArray members;
-    for (const Resource::Member &member : resource.members)
-        members.append(QJsonObject{{"name", text(member.name)},
-                                   {"type", text(member.type)},
-                                   {"offset", numberOrNull(member.offset)}});
+QJsonValue textOrNull(const std::string &word) {
+    return word.empty() ? QJsonValue() : text(word);
+}
+
+QJsonObject resourceJson(const Resource &resource, const std::string &name,
+                         const std::vector<bool> &usedMembers = {}) {
     return {{"name", text(name)},
             {"set", numberOrNull(resource.set)},
             {"binding", numberOrNull(resource.binding)},
             {"kind", nameOf(resource.kind)},
             {"type", text(resource.type)},
             {"count", qint64{resource.count}},
-            {"members", members}};
+            {"descriptor_type", textOrNull(resource.descriptorType)},
+            {"register_class", textOrNull(resource.registerClass)},
+            {"members", membersJson(resource, usedMembers)}};
 }
 
 /// Adds "resources", which lists all resources after the step, and "changes", which lists the changed ones.
@@ -35,7 +38,7 @@ void addResources(QJsonObject &json, const ResourceGraph &whole) {
     for (const int index : whole.resourcesInOrder()) {
         const ResourceNode &node = whole.nodes[index];
         if (node.after) {
-            QJsonObject resource = resourceJson(*node.after, node.name);
+            QJsonObject resource = resourceJson(*node.after, node.name, node.usedMembers);
             resource["access"] = accessOf(node.uses);
             resources.append(resource);
         }

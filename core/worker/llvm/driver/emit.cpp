@@ -27,7 +27,7 @@ llvm::Triple tripleToEmit(const llvm::Triple &own, bool wantsSpirv) {
 Result<record::Exported> checkedSpirv(const std::string &bytes, bool forVulkan, ExportFormat format) {
     const spirv::Words words = spirv::wordsOf(bytes);
     const spirv::ValidationRules rules{forVulkan ? "vulkan1.3" : ""};
-    if (const std::optional<std::string> complaint = spirv::validate(words, rules))
+    if (const std::optional<std::string> complaint = spirv::tools().validate(words, rules))
         return Failure{"the SPIR-V back end wrote an invalid module: " + *complaint,
                        Failure::Kind::CompilerCrash};
     return spirv::exportModule(words, rules, format);

@@ -10,9 +10,9 @@
 #include "worker/llvm/vulkan/emitter.h"
 #include "worker/llvm/vulkan/host.h"
 #include "worker/spirv/export.h"
-#include "worker/spirv/optimiser.h"
 #include "worker/spirv/recorder.h"
 #include "worker/spirv/stepper.h"
+#include "worker/spirv/tools/options.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
@@ -97,7 +97,7 @@ public:
         if (recorder)
             recorder->record(words);
         showIfAsked(words);
-        if (const std::optional<std::string> complaint = spirv::validate(words, rules_))
+        if (const std::optional<std::string> complaint = spirv::tools().validate(words, rules_))
             channel_.finish(
                 Failure{"it wrote an invalid module: " + *complaint, Failure::Kind::CompilerCrash});
         steps_.end(taken);
@@ -119,12 +119,9 @@ public:
                                 " with the specialisation constants 0, 1 and 2; it is 1x1x1 otherwise"});
     }
 
-    /// Counts the steps of a module that is not exported, so that later steps keep their numbers.
     void skipModule() {
-        for (const PassNode &node : passes_) {
-            runner_.begin(node);
-            steps_.end({});
-        }
+        for (const PassNode &node : passes_)
+            runner_.skip(node);
     }
 
 private:

@@ -27,14 +27,17 @@ spirv::Words withoutSurplusOperands(const spirv::Words &words) {
 }
 
 std::vector<std::string> importedFunctions(const spirv::Words &words) {
-    const spirv::Declarations module(words);
+    const Result<std::vector<spirv::Statement>> statements = spirv::statementsOf(words);
     std::vector<std::string> names;
-    for (const spirv::Declarations::Operation &each : module.operations())
+    if (!statements)
+        return names;
+    const spirv::Declarations module(*statements);
+    for (const spirv::Statement &each : *statements)
         if (each.opcode == spv::Op::OpDecorate &&
             spv::Decoration{each[1]} == spv::Decoration::LinkageAttributes &&
-            spv::LinkageType{each.operands.back()} == spv::LinkageType::Import &&
+            spv::LinkageType{each.words.back()} == spv::LinkageType::Import &&
             module[each[0]].opcode == spv::Op::OpFunction)
-            names.push_back(each.text(2));
+            names.push_back(each.stringAt(2));
     return names;
 }
 

@@ -1,8 +1,9 @@
 /// Runs LLVM's SPIR-V back end so that an OpenCL driver can load what it writes.
 #pragma once
 
+#include "base/result.h"
 #include "worker/common/channel.h"
-#include "worker/spirv/binary.h"
+#include "worker/spirv/words.h"
 
 namespace llvm {
 class Module;

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "passes/allocations/buffer.h"
 #include "worker/llvm/record/facts.h"
+#include "worker/llvm/record/halide_names.h"
 #include "worker/llvm/record/memory_allocators.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -226,6 +227,9 @@ private:
         allocation.detail = tables_.intern(calleeOf(call));
         const PointerFlow flow = followPointer(call, request.destination);
         follow(allocation, call, flow);
+        if (const llvm::StringRef name = calleeOf(call) == "halide_malloc" ? halideNameOf(call) : "";
+            !name.empty())
+            allocation.name = tables_.intern(name);
         for (const auto &[block, successor] : flow.nullExits)
             allocation.nullEdges.push_back({idOf(*block), successor});
     }

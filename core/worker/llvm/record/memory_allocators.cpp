@@ -1,6 +1,7 @@
 #include "worker/llvm/record/memory_allocators.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
@@ -141,11 +142,31 @@ private:
                                              comparison.getPredicate() == llvm::CmpInst::ICMP_EQ ? 0 : 1);
     }
 
+    /// Continues at every load of that field of a local struct.
+    void storeInField(const llvm::Instruction &writer, const llvm::Value *address) {
+        std::int64_t offset = 0;
+        const auto *record = llvm::dyn_cast_or_null<llvm::AllocaInst>(
+            address && address->getType()->isPointerTy()
+                ? llvm::GetPointerBaseWithConstantOffset(address, offset, writer.getDataLayout())
+                : nullptr);
+        if (!record || !record->getAllocatedType()->isStructTy())
+            return escape(Escape::Stored);
+        if (llvm::is_contained(flow_.fields, std::pair(record, offset)))
+            return;
+        flow_.fields.emplace_back(record, offset);
+        const FieldUses uses = fieldUsesOf(*record);
+        if (!uses.others.empty())
+            escape(Escape::Stored);
+        for (const auto &[load, loaded] : uses.loads)
+            if (loaded == offset)
+                reach(*load);
+    }
+
     /// Continues at the loads that can read what `writer` has stored in a local variable.
     void store(const llvm::Instruction &writer, const llvm::Value *address, bool isDirect) {
         const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(address);
-        if (!variable)
-            return escape(Escape::Stored);
+        if (!variable || variable->getAllocatedType()->isStructTy())
+            return storeInField(writer, address);
         if (isDirect && !flow_.variable)
             flow_.variable = variable;
         llvm::SmallPtrSet<const llvm::BasicBlock *, 16> accessed;
@@ -239,6 +260,32 @@ const llvm::Value *releasedBy(const llvm::CallBase &call) {
     return isOfKind(call, llvm::AllocFnKind::Free | llvm::AllocFnKind::Realloc)
                ? call.getArgOperandWithAttribute(llvm::Attribute::AllocatedPointer)
                : nullptr;
+}
+
+FieldUses fieldUsesOf(const llvm::Value &address) {
+    FieldUses uses;
+    llvm::SmallVector<std::pair<const llvm::Value *, std::int64_t>> pending{{&address, 0}};
+    while (!pending.empty()) {
+        const auto [pointer, offset] = pending.pop_back_val();
+        for (const llvm::Use &use : pointer->uses()) {
+            const llvm::Instruction *user = attachedInstruction(use.getUser());
+            if (!user || user->isLifetimeStartOrEnd() ||
+                (llvm::isa<llvm::StoreInst>(user) && use.getOperandNo() == 1))
+                continue;
+            const auto *step = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+            llvm::APInt distance(step ? user->getDataLayout().getIndexSizeInBits(step->getAddressSpace()) : 1,
+                                 0);
+            const auto *load = llvm::dyn_cast<llvm::LoadInst>(user);
+            if (llvm::isa<llvm::BitCastInst>(user) ||
+                (step && step->accumulateConstantOffset(user->getDataLayout(), distance)))
+                pending.emplace_back(user, std::uint64_t(offset) + distance.sextOrTrunc(64).getZExtValue());
+            else if (load && load->getType()->isPointerTy())
+                uses.loads.emplace_back(load, offset);
+            else if (!load || load->getType()->isAggregateType() || load->getType()->isVectorTy())
+                uses.others.push_back(user);
+        }
+    }
+    return uses;
 }
 
 PointerFlow followPointer(const llvm::Instruction &source, const llvm::Value *destination) {

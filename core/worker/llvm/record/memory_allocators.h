@@ -36,17 +36,29 @@ struct HeapRequest {
 /// Returns `bytes` times a constant, or -1 if either is unknown or the product needs more than 63 bits.
 [[nodiscard]] std::int64_t timesConstant(std::int64_t bytes, const llvm::Value *factor);
 
+/// How a struct is used through its address, and through pointers at constant offsets from it.
+struct FieldUses {
+    llvm::SmallVector<std::pair<const llvm::LoadInst *, std::int64_t>>
+        loads;                                    ///< Of pointers, each with its offset.
+    llvm::SmallVector<const llvm::User *> others; ///< All but loads, stores and markers.
+};
+
+[[nodiscard]] FieldUses fieldUsesOf(const llvm::Value &address);
+
 struct PointerFlow {
     llvm::SmallPtrSet<const llvm::Value *, 16> copies; ///< All values that may point into the memory.
     llvm::SmallVector<const llvm::Instruction *, 4> releases;
     /// The successors that a branch takes when the pointer is null.
     llvm::SmallVector<std::pair<const llvm::BasicBlock *, unsigned>, 2> nullExits;
     const llvm::AllocaInst *variable = nullptr; ///< The local variable that it is stored in directly.
+    /// The fields of local structs that it is stored in, each with its offset.
+    llvm::SmallVector<std::pair<const llvm::AllocaInst *, std::int64_t>, 1> fields;
     Allocation::Escape escape = Allocation::Escape::None;
 };
 
 /// Follows the result of `source`, or the pointer that it stores at `destination`, through casts, offsets,
-/// phis, selects and local variables (as unoptimised code needs), but through no other memory.
+/// phis, selects, local variables (as unoptimised code needs) and fields of local structs, but through no
+/// other memory.
 [[nodiscard]] PointerFlow followPointer(const llvm::Instruction &source,
                                         const llvm::Value *destination = nullptr);
 

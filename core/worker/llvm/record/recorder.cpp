@@ -4,6 +4,7 @@
 #include "worker/llvm/record/describe.h"
 #include "worker/llvm/record/facts.h"
 #include "worker/llvm/record/remarks.h"
+#include "worker/llvm/record/uniformity.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -141,11 +142,26 @@ public:
                 version.blocks.push_back(entry.index);
             version.memory = memoryFactsOf(*function, ids, tables_);
         }
-        if (function && isForGpu_)
+        if (function && isForGpu_) {
             version.resources = resourceFactsOf(*function, ids);
-        else if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(state.value))
+            version.divergentBlocks = divergentBlocksOf(*function);
+        } else if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(state.value)) {
             version.resources = resourceFactsOf(*variable, ids);
+        }
         return publish(state, std::move(version));
+    }
+
+    std::vector<ValueId> divergentBlocksOf(const llvm::Function &function) {
+        std::vector<ValueId> blocks;
+        if (function.size() < 2)
+            return blocks;
+        uniformity_.analyse(function, [&](llvm::UniformityInfo &info) {
+            for (const llvm::BasicBlock &block : function)
+                if (block.getTerminator()->getNumSuccessors() > 1 && info.hasDivergentTerminator(block))
+                    blocks.push_back(ids.local(&block));
+        });
+        std::ranges::sort(blocks);
+        return blocks;
     }
 
     /// Returns true if the loop and the blocks next to it are unchanged. Tries only if that saves much time.
@@ -386,6 +402,7 @@ private:
     const llvm::Module &module_;
     Tables &tables_;
     const bool isForGpu_ = canHaveGpuResources(module_);
+    const Uniformity uniformity_{module_};
     const llvm::TargetLibraryInfoImpl library_{module_.getTargetTriple()};
     TemplatePrinter printer_{module_};
 

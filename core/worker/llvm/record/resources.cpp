@@ -1,5 +1,6 @@
-#include "passes/resources/access.h"
+#include "base/function_names.h"
 #include "worker/llvm/record/facts.h"
+#include "worker/llvm/record/resource_members.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
@@ -17,60 +18,71 @@ bool hasKernelConvention(const llvm::Function &function) {
            convention == llvm::CallingConv::PTX_Kernel;
 }
 
-std::string textOf(const llvm::Type &type) {
-    // An unnamed struct would be printed as its address.
-    if (const auto *record = llvm::dyn_cast<llvm::StructType>(&type);
-        record && !record->isLiteral() && !record->hasName())
-        return "struct";
-    if (type.isArrayTy())
-        return "[" + std::to_string(type.getArrayNumElements()) + " x " +
-               textOf(*type.getArrayElementType()) + "]";
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    type.print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
-    return text;
-}
-
 Resource::Kind kindOf(IrResource::Kind kind) {
     using enum Resource::Kind;
-    return std::array{StorageBuffer, UniformBuffer, Image, Sampler, PushConstant, Workgroup, Global}.at(
-        number(kind));
+    return std::array{StorageBuffer, UniformBuffer,        Image, Sampler, PushConstant, Workgroup, Global,
+                      Constant,      AccelerationStructure}
+        .at(number(kind));
 }
 
-/// Returns the members of a struct, or of the element type of an array of structs.
-std::vector<Resource::Member> membersOf(llvm::Type *type, const llvm::DataLayout &layout) {
-    auto *record = llvm::dyn_cast<llvm::StructType>(type->isArrayTy() ? type->getArrayElementType() : type);
-    std::vector<Resource::Member> members;
-    if (!record || !record->isSized() || record->isScalableTy())
-        return members;
-    for (unsigned i = 0; i < record->getNumElements(); ++i)
-        members.push_back(
-            {std::to_string(i), textOf(*record->getElementType(i)),
-             static_cast<std::int64_t>(layout.getStructLayout(record)->getElementOffset(i).getFixedValue())});
-    return members;
+/// Returns the name of the `VkDescriptorType`; empty if the IR does not tell.
+std::string descriptorTypeOf(const IrResource &resource) {
+    using enum IrResource::Kind;
+    if (!resource.binding || !resource.registerClass.empty())
+        return {};
+    if (resource.kind != Image)
+        return resource.kind == StorageBuffer   ? "storage_buffer"
+               : resource.kind == UniformBuffer ? "uniform_buffer"
+                                                : "sampler";
+    // The parameters are those of OpTypeImage.
+    constexpr unsigned buffer = 5, subpassData = 6;
+    const auto *image = llvm::dyn_cast_or_null<llvm::TargetExtType>(resource.contents);
+    if (!image || image->getNumIntParameters() < 5 || image->getIntParameter(4) == 0)
+        return {};
+    const bool isStorage = image->getIntParameter(4) == 2;
+    if (image->getIntParameter(0) == buffer)
+        return isStorage ? "storage_texel_buffer" : "uniform_texel_buffer";
+    return image->getIntParameter(0) == subpassData   ? "input_attachment"
+           : image->getName() == "spirv.SampledImage" ? "combined_image_sampler"
+           : isStorage                                ? "storage_image"
+                                                      : "sampled_image";
 }
 
 Resource plain(const IrResource &found, const llvm::DataLayout &layout) {
     Resource resource{.name = found.name,
                       .kind = kindOf(found.kind),
                       .set = found.set ? *found.set : Resource::none,
-                      .binding = found.binding ? *found.binding : Resource::none};
+                      .binding = found.binding ? *found.binding : Resource::none,
+                      .count = found.count,
+                      .descriptorType = descriptorTypeOf(found),
+                      .registerClass = found.registerClass};
     if (found.contents)
         resource.type = textOf(*found.contents);
-    if (found.contents && resource.kind != Resource::Kind::Global)
+    if (resource.kind != Resource::Kind::Global)
         resource.members = membersOf(found.contents, layout);
-    if (!found.identity.origin)
-        if (const auto *count = llvm::dyn_cast_or_null<llvm::ConstantInt>(found.identity.operands.at(2)))
-            resource.count = count->isNegative() ? 0 : count->getLimitedValue(UINT32_MAX);
     return resource;
+}
+
+/// Returns true for the variables by which CUDA and HIP give a thread its position, or name a module.
+bool isBuiltin(const llvm::GlobalVariable &variable) {
+    const llvm::StringRef name = variable.getName();
+    return variable.getParent()->getTargetTriple().isGPU() &&
+           (name.starts_with("__hip_cuid_") || name.starts_with("__oclc_") ||
+            llvm::is_contained<std::initializer_list<llvm::StringRef>>(
+                {"threadIdx", "blockIdx", "blockDim", "gridDim"}, name));
 }
 
 bool isResource(const llvm::GlobalVariable &variable) {
     const auto *data = variable.hasInitializer() ? variable.getInitializer() : nullptr;
-    const bool isLiteral = variable.isConstant() && variable.hasPrivateLinkage() &&
-                           variable.hasGlobalUnnamedAddr() && data && data->getType()->isArrayTy() &&
-                           data->getType()->getArrayElementType()->isIntegerTy(8);
-    return !isLiteral && !variable.getName().starts_with("llvm.");
+    const auto isFetch = [](const llvm::User *user) { return isResourceFetch(*user); };
+    const bool isLiteral = variable.isConstant() && variable.hasPrivateLinkage() && data &&
+                           data->getType()->isArrayTy() &&
+                           data->getType()->getArrayElementType()->isIntegerTy(8) &&
+                           (variable.hasGlobalUnnamedAddr() ||
+                            (!variable.use_empty() && llvm::all_of(variable.users(), isFetch)));
+    // AMDGPU's back end gathers a kernel's shared variables in one of these.
+    const bool isLlvms = variable.getName().starts_with("llvm.") && !variable.getName().ends_with(".lds");
+    return !isLiteral && !isLlvms && !isBuiltin(variable);
 }
 
 std::optional<Resource> resourceOfKernel(const llvm::Argument &argument) {
@@ -80,6 +92,10 @@ std::optional<Resource> resourceOfKernel(const llvm::Argument &argument) {
     Resource resource{.name = resourceNameOf(argument),
                       .kind = Resource::Kind::StorageBuffer,
                       .type = noteOn(argument, "kernel_arg_type").str()};
+    if (const llvm::StringRef kernel = argument.getParent()->getName(); kernel.starts_with("_Z"))
+        resource.name.replace(0, kernel.size(), identifierOf(kernel));
+    if (resource.name.ends_with(".coerce"))
+        resource.name.resize(resource.name.rfind('.'));
     if (resource.type.empty())
         resource.type = textOf(type);
     if (!type.isPointerTy())
@@ -170,6 +186,8 @@ private:
             add(PointerOrigin::Kind::Global, number(ids_.globalState(*global).version.id), found.accesses);
         else
             declare(plain(found.resource, function_.getDataLayout()), found.accesses);
+        facts_.origins.back().members =
+            usedMembers(found.resource, found.accesses, function_.getDataLayout());
     }
 
     /// Adds a reference for each fetch, so that an unused resource still leads to an instruction.
@@ -183,11 +201,14 @@ private:
     void addCall(const FunctionAccesses::Call &found) {
         ResourceCall call{ids_.local(found.instruction),
                           found.callee ? ids_.globalState(*found.callee).version.id : ValueId::None};
-        for (const FunctionAccesses::PointerArgument &carried : found.pointerArguments)
+        for (const FunctionAccesses::PointerArgument &carried : found.pointerArguments) {
+            if (!carried.isParameter)
+                facts_.origins[found_.parameters.size() + carried.index].members = {Resource::whole};
             call.pointerArguments.push_back(
                 {carried.argument,
                  static_cast<std::uint32_t>(carried.index +
                                             (carried.isParameter ? 0 : found_.parameters.size()))});
+        }
         facts_.calls.push_back(std::move(call));
     }
 

@@ -4,7 +4,8 @@
 /// storage, float controls or OpenCL's struct layout.
 #pragma once
 
-#include "worker/spirv/binary.h"
+#include "base/result.h"
+#include "worker/spirv/words.h"
 
 namespace llvm {
 class Function;

@@ -1,7 +1,8 @@
 /// Collects the instructions of a SPIR-V module by section, and declares LLVM's types and constants in it.
 #pragma once
 
-#include "worker/spirv/binary.h"
+#include "base/result.h"
+#include "worker/spirv/words.h"
 
 #include <llvm/IR/Module.h>
 #include <spirv/unified1/spirv.hpp11>

@@ -76,6 +76,8 @@ private slots:
         QTest::newRow("light") << "light.frag" << QStringList();
         // Source text in a string, with quotes and line breaks, and line numbers among the instructions.
         QTest::newRow("debug information") << "blur.comp" << QStringList{"-g"};
+        // The optimiser numbers its scopes anew each time that it writes the module.
+        QTest::newRow("shader debug information") << "shader-debug-info.frag" << QStringList{"-gVS"};
     }
 
     void theRebuiltTextIsTheDisassemblyAtEveryStep() {

@@ -2,11 +2,12 @@
 ///
 /// A pointer or handle is followed through access chains, copies, casts, `OpPhi`, `OpSelect`, sampled images,
 /// texel pointers and function variables. It is not followed through other memory or the result of a call.
+/// Memory behind buffer device addresses is one resource for each type of pointer.
 /// The module need not be valid: what makes no sense is left out.
 #pragma once
 
 #include "model/resources.h"
-#include "worker/spirv/binary.h"
+#include "worker/spirv/declarations.h"
 
 #include <functional>
 #include <map>
@@ -21,11 +22,10 @@ struct ModuleResources {
     std::map<std::uint32_t, ResourceFacts> functions;
 };
 
-/// A callback that returns an instruction's stable id from its position in the module, counted from 0, and
-/// its result id, which is 0 if it has none.
-using IdOf = std::function<ValueId(std::size_t position, std::uint32_t result)>;
+/// Returns an instruction's stable id.
+using IdOf = std::function<ValueId(const Statement &)>;
 
-/// Without `idOf`, result ids serve as stable ids. The words must be in this machine's byte order.
-[[nodiscard]] ModuleResources findResources(const Words &words, const IdOf &idOf = {});
+/// Without `idOf`, result ids serve as stable ids.
+[[nodiscard]] ModuleResources findResources(const Declarations &module, const IdOf &idOf = {});
 
 } // namespace irscope::spirv

@@ -1,4 +1,4 @@
-#include "worker/spirv/requirements.h"
+#include "worker/spirv/resources/requirements.h"
 
 #include <algorithm>
 #include <set>
@@ -56,28 +56,28 @@ void addRequirements(EntryPoint &entry, const Declarations &module) {
     using enum spv::Op;
     std::set<std::string> features;
     std::set<std::string> properties;
-    for (const Declarations::Operation &operation : module.operations()) {
-        if (operation.opcode == OpCapability) {
+    for (const Statement &statement : module.statements()) {
+        if (statement.opcode == OpCapability) {
             for (const auto &[capability, name] : ofCapabilities)
-                if (Capability{operation[0]} == capability)
+                if (Capability{statement[0]} == capability)
                     features.insert(name);
-        } else if (operation.opcode == OpExecutionMode) {
+        } else if (statement.opcode == OpExecutionMode) {
             for (const auto &[mode, name] : ofModes)
-                if (ExecutionMode{operation[1]} == mode)
-                    properties.insert(name + std::to_string(operation[2]));
-        } else if (operation.opcode == OpExecutionModeId &&
-                   ExecutionMode{operation[1]} == ExecutionMode::LocalSizeId) {
+                if (ExecutionMode{statement[1]} == mode)
+                    properties.insert(name + std::to_string(statement[2]));
+        } else if (statement.opcode == OpExecutionModeId &&
+                   ExecutionMode{statement[1]} == ExecutionMode::LocalSizeId) {
             features.insert("maintenance4");
-        } else if (operation.opcode >= OpAtomicLoad && operation.opcode <= OpAtomicXor) {
-            const Declarations::Operation &pointer = module[module[operation[0]].type];
+        } else if (statement.opcode >= OpAtomicLoad && statement.opcode <= OpAtomicXor) {
+            const Statement &pointer = module[module[statement[0]].type];
             if (module[pointer[1]].opcode == OpTypeInt && module[pointer[1]][0] == 64)
                 features.insert(spv::StorageClass{pointer[0]} == spv::StorageClass::Workgroup
                                     ? "shaderSharedInt64Atomics"
                                     : "shaderBufferInt64Atomics");
-        } else if (operation.opcode >= OpSpecConstantTrue && operation.opcode <= OpSpecConstant) {
-            if (const auto id = module.decoration(operation.result, spv::Decoration::SpecId))
+        } else if (statement.opcode >= OpSpecConstantTrue && statement.opcode <= OpSpecConstant) {
+            if (const auto id = module.decoration(statement.result, spv::Decoration::SpecId))
                 entry.constants.push_back(
-                    {module.name(operation.result), *id, module.printType(operation.type)});
+                    {module.name(statement.result), *id, module.printType(statement.type)});
         }
     }
     entry.features.assign(features.begin(), features.end());

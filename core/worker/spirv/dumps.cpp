@@ -1,0 +1,154 @@
+#include "worker/spirv/dumps.h"
+
+#include "base/text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace irscope::spirv {
+namespace {
+
+using llvm::StringRef;
+
+/// Takes a dump off the front of the text. It ends with an empty line.
+std::string_view takeDump(std::string_view &text) {
+    const std::string_view all = text;
+    while (!text.empty() && text.front() != '\n')
+        std::ignore = takeStatement(text);
+    return all.substr(0, all.size() - text.size());
+}
+
+/// Returns the wall time in a line of --time-report, which has a pass and then six numbers.
+std::optional<double> secondsIn(StringRef line) {
+    llvm::SmallVector<StringRef> columns;
+    llvm::SplitString(line, columns);
+    double seconds = 0;
+    if (columns.size() == 7 && llvm::to_float(columns[2], seconds))
+        return seconds;
+    return std::nullopt;
+}
+
+} // namespace
+
+DumpNumbering::Namesakes DumpNumbering::namesakesIn(const std::vector<Statement> &statements) {
+    Namesakes namesakes;
+    std::map<std::string_view, std::pair<std::vector<Named> *, std::size_t>> places;
+    for (const Statement &statement : statements) {
+        if (statement.text.starts_with("OpName ") && statement.idRefs.size() == 1) {
+            std::vector<Named> &group = namesakes[std::string(statement.textBefore(1))];
+            if (places.try_emplace(statement.name(), &group, group.size()).second)
+                group.push_back({std::string(statement.name()), statement.idRefs.front().id});
+            continue;
+        }
+        for (std::size_t i = 0; i < statement.idRefs.size(); ++i)
+            if (const auto place = places.find(statement.name(i)); place != places.end())
+                for (std::size_t other = 0; other < statement.idRefs.size(); ++other)
+                    if (isAllDigits(statement.name(other)))
+                        (*place->second.first)[place->second.second].neighbours.emplace_back(
+                            statement.name(other));
+    }
+    return namesakes;
+}
+
+// Passes remove names and append names, but do not reorder them.
+void DumpNumbering::match(const std::vector<Named> &before, std::vector<Named> &after) {
+    std::size_t removed = before.size() - std::min(before.size(), after.size());
+    auto old = before.begin();
+    for (Named &named : after) {
+        if (old == before.end())
+            return;
+        const auto end = old + std::ptrdiff_t(removed) + 1;
+        auto same = std::find_if(old, end, [&](const Named &candidate) {
+            return std::ranges::find_first_of(candidate.neighbours, named.neighbours) !=
+                   candidate.neighbours.end();
+        });
+        if (same == end)
+            same = old;
+        named.id = same->id;
+        removed -= same - old;
+        old = same + 1;
+    }
+}
+
+void DumpNumbering::start(const std::vector<Statement> &module) {
+    namesakes_ = namesakesIn(module);
+    for (const Statement &statement : module)
+        if (statement.result != 0 && !isAllDigits(statement.name()))
+            others_.emplace(statement.name(), statement.result);
+    for (const auto &[name, group] : namesakes_)
+        for (const Named &named : group)
+            others_.erase(named.friendlyName);
+}
+
+std::string DumpNumbering::numbered(std::string_view dump) {
+    std::vector<Statement> statements;
+    while (!dump.empty())
+        statements.push_back(takeStatement(dump));
+    Namesakes now = namesakesIn(statements);
+    std::map<std::string, std::uint32_t, std::less<>> ids;
+    for (auto &[name, group] : now) {
+        match(namesakes_[name], group);
+        for (Named &named : group)
+            ids[named.friendlyName] = named.id = named.id == 0 ? --lastId_ : named.id;
+    }
+    namesakes_ = std::move(now);
+
+    std::map<std::string, std::uint32_t, std::less<>> others;
+    const auto numberOf = [&](std::string_view name) {
+        if (const auto named = ids.find(name); named != ids.end())
+            return std::to_string(named->second);
+        StringRef digits = name;
+        digits.consume_front("_struct_");
+        if (isAllDigits(digits))
+            return digits.str();
+        const auto [other, isNew] = others.try_emplace(std::string(name));
+        if (isNew) {
+            const auto old = others_.find(name);
+            other->second = old == others_.end() ? --lastId_ : old->second;
+        }
+        return std::to_string(other->second);
+    };
+    std::string text;
+    for (const Statement &statement : statements) {
+        for (std::size_t i = 0; i < statement.idRefs.size(); ++i)
+            text.append(statement.textBefore(i)).append('%' + numberOf(statement.name(i)));
+        text.append(statement.textBefore(statement.idRefs.size())).push_back('\n');
+    }
+    others_ = std::move(others);
+    return text;
+}
+
+Replayed replayDumps(std::string_view printed, const Words &input, const PassObserver &observer) {
+    const Result<std::vector<Statement>> statements = statementsOf(input);
+    if (!statements)
+        return {statements.failure()};
+    DumpNumbering numbering;
+    numbering.start(*statements);
+    Words words = input;
+    std::optional<std::string_view> last;
+    Optimised pass;
+    while (!printed.empty()) {
+        const StringRef line = takeThrough(printed, '\n');
+        if (const std::optional<double> seconds = secondsIn(line)) {
+            pass.time =
+                std::chrono::round<std::chrono::microseconds>(std::chrono::duration<double>(*seconds));
+        } else if (line.starts_with("; IR before pass ") || line == "; IR after last pass") {
+            const std::string_view dump = takeDump(printed);
+            if (last && dump != *last) {
+                Assembled assembled =
+                    tools().assemble(numbering.numbered(dump), versionOf(input), NumericIds::Preserved);
+                if (!assembled.error.empty())
+                    return {Failure{"cannot read the module that spirv-opt printed: " + assembled.error}};
+                words = std::move(assembled.words);
+            }
+            pass.words = words;
+            if (std::exchange(last, dump))
+                observer(std::move(pass));
+            pass = {};
+        } else if (!line.trim().empty()) {
+            pass.messages.append(pass.messages.empty() ? "" : "\n").append(line);
+        }
+    }
+    return {{}, std::move(pass.messages)};
+}
+
+} // namespace irscope::spirv

@@ -1,0 +1,163 @@
+#include "worker/spirv/shaders.h"
+
+#include "toolchain/shader_command.h"
+#include "worker/common/text_input.h"
+#include "worker/common/tool.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace irscope::spirv {
+namespace {
+
+namespace fs = std::filesystem;
+using Command = std::vector<std::string>;
+
+/// Returns the settings as they apply to one of the request's files.
+Settings settingsFor(const Input &file, const RunRequest &request) {
+    Settings settings = request.settings;
+    if (&file != &request.input)
+        settings.entry.clear();
+    if (file.format != request.input.format && request.input.isSource()) {
+        settings.compiler.clear();
+        std::erase_if(settings.compilerFlags, [](llvm::StringRef flag) {
+            return flag.size() <= 2 || (!flag.starts_with("-D") && !flag.starts_with("-I"));
+        });
+    }
+    return settings;
+}
+
+std::string adviceFor(const Input &file, const Command &command, bool hasRun) {
+    if (!hasRun)
+        return file.format == Input::Format::Slang
+                   ? ". It comes with the Vulkan SDK. Modules that it has made open without it"
+                   : "";
+    return file.format == Input::Format::Hlsl &&
+                   shaderCompilerNamed(command.front()) == ShaderCompiler::Glslang
+               ? "\nglslang knows HLSL only up to shader model 5. For more, put dxc on the PATH."
+               : "";
+}
+
+/// Returns a binary for each of the file's entry points.
+Result<std::vector<std::string>> compile(const Input &file, const RunRequest &request, bool addsLines) {
+    Settings settings = settingsFor(file, request);
+    const bool isGlslang = shaderCompilerNamed(shaderCompilerFor(file, settings)) == ShaderCompiler::Glslang;
+    const MemoryFile inMemory;
+    const fs::path scratch = request.scratchFolder;
+    if (!isGlslang && scratch.empty())
+        return Failure{
+            "cannot make a temporary folder for the compiler. Set TMPDIR to a folder that can be written"};
+    ShaderFiles files{file.path, isGlslang ? inMemory.path() : (scratch / "module.spv").string()};
+    // Text that differs from the file has been edited, or had a byte-order mark, which glslang rejects.
+    const Input plain{file.name, file.path, file.format, plainText(file.bytes)};
+    const fs::path name = fs::path(file.name).filename();
+    if (const auto saved = llvm::MemoryBuffer::getFile(file.path);
+        !saved || (*saved)->getBuffer() != plain.bytes) {
+        files.source = isGlslang ? "" : scratch / name;
+        if (!isGlslang && !(std::ofstream(files.source) << plain.bytes << std::flush))
+            return Failure{"cannot write the temporary file " + files.source};
+        if (!file.path.empty())
+            settings.compilerFlags.push_back("-I" + fs::path(file.path).parent_path().string());
+    }
+    Result<std::vector<Command>> commands = shaderCommands(plain, settings, files, addsLines);
+    if (!commands)
+        return commands.failure();
+    std::vector<std::string> modules;
+    for (Command &command : *commands) {
+        if (command.front() == "glslangValidator")
+            command.front() = firstInstalled({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"});
+        const Result<ToolOutput> output = runTool(command, files.source.empty() ? plain.bytes : "");
+        if (!output)
+            return Failure{file.name + " does not compile: " + output.failure().message +
+                           adviceFor(file, command, false)};
+        const std::string messages =
+            scratch.empty()
+                ? output->printed
+                : llvm::join(llvm::to_vector(llvm::split(output->printed, (scratch / "").string())), "");
+        const auto module = llvm::MemoryBuffer::getFile(files.output, false, false, /*IsVolatile=*/true);
+        // glslang only warns of an entry point that does not exist, and writes an empty one.
+        if (!output->succeeded || !module || llvm::StringRef(messages).contains("Entry point not found"))
+            return Failure{file.name + " does not compile:\n" + llvm::StringRef(messages).trim().str() +
+                           (output->succeeded ? "" : adviceFor(file, command, true))};
+        if (!addsLines)
+            std::fputs(messages.c_str(), stderr);
+        modules.emplace_back((*module)->getBuffer());
+    }
+    return modules;
+}
+
+std::vector<const Input *> filesOf(const RunRequest &request) {
+    std::vector<const Input *> files = {&request.input};
+    for (const Input &shader : request.settings.shaders)
+        files.push_back(&shader);
+    return files;
+}
+
+/// Compiles the source again with locations, if the run wants some and has none of its own.
+void addTwins(std::vector<ShaderModule> &modules, const RunRequest &request) {
+    const auto isDebugFlag = [](llvm::StringRef flag) {
+        return flag.starts_with("-g") || flag.starts_with("-fspv-debug") || flag == "-Zi";
+    };
+    if (!request.tracksLocations || request.exportFormat != ExportFormat::None ||
+        llvm::any_of(request.settings.compilerFlags, isDebugFlag))
+        return;
+    std::vector<std::string> twins;
+    for (const Input *file : filesOf(request)) {
+        const Result<std::vector<std::string>> own =
+            file->isSource() ? compile(*file, request, true) : std::vector<std::string>(1);
+        if (!own)
+            return;
+        llvm::append_range(twins, *own);
+    }
+    for (const auto &[module, twin] : llvm::zip(modules, twins))
+        module.twin = wordsOf(twin);
+}
+
+} // namespace
+
+std::vector<ShaderModule> compileShaders(const RunRequest &request, Channel &channel) {
+    const Input &input = request.input;
+    std::vector<ShaderModule> modules;
+    if (!input.compiled.empty()) {
+        for (const Words &words : modulesIn(wordsOf(input.compiled)))
+            modules.push_back({input.name, bytesOf(words)});
+        if (modules.empty())
+            modules.push_back({input.name, input.compiled});
+        addTwins(modules, request);
+        return modules;
+    }
+    std::string compiled;
+    bool areBinaries = true;
+    for (const Input *file : filesOf(request)) {
+        if (file->language() != Language::Spirv)
+            channel.finish(Failure{file->name + " is no shader, so it cannot be a stage of the pipeline"});
+        channel.sendPhase("compiling " + file->name, true);
+        for (std::string &bytes :
+             file->isSource() ? channel.require(compile(*file, request, false)) : std::vector{file->bytes}) {
+            const Words words = wordsOf(bytes);
+            areBinaries &=
+                modulesIn(words).size() == 1 && words.front() == spv::MagicNumber && bytesOf(words) == bytes;
+            compiled += bytes;
+            modules.push_back({file->name, std::move(bytes)});
+        }
+    }
+    if (input.isSource() && areBinaries)
+        channel.send(record::Compiled{std::move(compiled)});
+    addTwins(modules, request);
+    return modules;
+}
+
+std::vector<std::string> commandInUse(const RunRequest &request) {
+    const Input &input = request.input;
+    if (!input.isSource())
+        return {};
+    const Result<std::vector<Command>> commands =
+        shaderCommands({input.name, input.path, input.format, plainText(input.bytes)}, request.settings,
+                       {input.name, "input.spv"});
+    return commands ? commands->front() : Command();
+}
+
+} // namespace irscope::spirv
