@@ -99,7 +99,8 @@ int main(int argc, char **) {
                     }
                     if (run.input.isLog())
                         log::run(run, channel);
-                    if (!run.settings.spirvTools.empty())
+                    if (!run.settings.spirvTools.empty() &&
+                        (run.input.language() == Language::Spirv || run.settings.target.isGpu()))
                         spirv::useTools(channel.require(spirv::toolsIn(run.settings.spirvTools)));
                     if (run.input.language() == Language::Spirv)
                         spirv::run(std::move(run), channel);

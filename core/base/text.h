@@ -42,6 +42,10 @@ constexpr std::string_view takeThrough(std::string_view &text, char end) {
     return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+inline void append(std::vector<std::string> &words, const std::vector<std::string> &more) {
+    words.insert(words.end(), more.begin(), more.end());
+}
+
 [[nodiscard]] inline std::string join(const std::vector<std::string> &words, const char *separator) {
     std::string text;
     for (const std::string &word : words)

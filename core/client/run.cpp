@@ -66,7 +66,9 @@ std::uint64_t Limits::memoryBytes() const {
 }
 
 std::string describeUnit(const StepStart &step, const Trace &trace) {
-    return step.kernel == TextId::Empty ? trace[step.unit] : "the kernel " + trace[step.kernel];
+    if (step.kernel == TextId::Empty)
+        return trace[step.unit];
+    return "the module of " + trace[step.kernel];
 }
 
 Run::Run(RunRequest request, Limits limits, const ResumePoint *resumePoint,
@@ -190,7 +192,8 @@ void Run::receive(Record &record) {
             },
             [&](record::Host &host) {
                 host_ = {host.kind, escaped(std::move(host.command)),
-                         escapeNonUtf8(host.spirvTools).toStdString()};
+                         escapeNonUtf8(host.spirvTools).toStdString(),
+                         escapeNonUtf8(host.spirvToolsFolder).toStdString()};
                 emit hostKnown();
             },
             [&](record::Modules &modules) {

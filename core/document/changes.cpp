@@ -71,6 +71,12 @@ void changeModule(Settings &settings, const std::string &name) {
     resetUneditedStages(settings);
 }
 
+void addShader(std::vector<Input> &shaders, const Input &input, Input shader) {
+    if (shader.path.empty() ||
+        (shader.path != input.path && std::ranges::count(shaders, shader.path, &Input::path) == 0))
+        shaders.push_back(std::move(shader));
+}
+
 void changeShaders(Settings &settings, std::vector<Input> shaders) {
     // A skip counts the steps of the stages before it.
     if (shaders.size() < settings.shaders.size())

@@ -21,6 +21,8 @@ void followCommand(const Input &input, const Settings &before, Settings &after);
 /// Returns the text that runs a preset with opt's passes, also for source: "module(default<O2>)".
 [[nodiscard]] std::string asOptPipeline(const std::string &preset);
 
+/// Appends a stage, unless its file is the input or one of the stages.
+void addShader(std::vector<Input> &shaders, const Input &input, Input shader);
 /// Sets the other stages of a shader's pipeline. An HLSL stage makes the default passes legalise.
 void changeShaders(Settings &settings, std::vector<Input> shaders);
 

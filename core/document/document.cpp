@@ -76,9 +76,10 @@ void Document::open(Input input, Settings settings, PendingOptions pendingOption
 
 Document::CachedModule Document::withModule(std::string module) const {
     Input input{input_->name, input_->path, Input::Format::Ir, {}, {}, input_->confined};
-    if (input_->isSource())
+    const bool isCompiled = hasCompiledModule(*input_, settings_);
+    if (isCompiled)
         input = *input_;
-    (input.isSource() ? input.compiled : input.bytes) = std::move(module);
+    (isCompiled ? input.compiled : input.bytes) = std::move(module);
     return {std::make_shared<Input>(std::move(input)), settings_};
 }
 
@@ -104,6 +105,13 @@ std::pair<RunRequest, std::shared_ptr<const Input>> Document::requestAndInput() 
     return {std::move(wanted), isolated_.input};
 }
 
+Settings Document::settingsInUse() const {
+    Settings inUse = settings_;
+    if (inUse.spirvTools.empty())
+        inUse.spirvTools = host_.spirvToolsFolder;
+    return inUse;
+}
+
 RunRequest Document::request() const {
     auto [wanted, input] = requestAndInput();
     wanted.input = *input;
@@ -127,7 +135,7 @@ void Document::start() {
         return;
     inputError_.reset();
     auto [wanted, input] = requestAndInput();
-    const bool compiles = input->isSource() && input->compiled.empty();
+    const bool compiles = hasCompiledModule(*input, settings_) && input->compiled.empty();
     wanted.checkpointMilliseconds = static_cast<std::uint32_t>(checkpointSeconds * 1000);
     run_.reset();
     const std::optional<ResumePoint> resumePoint =

@@ -104,6 +104,8 @@ public:
     [[nodiscard]] const std::vector<std::string> &dependencies() const { return dependencies_; }
 
     [[nodiscard]] bool isOpen() const { return !input_->name.empty(); }
+    /// Returns the settings with the SPIRV-Tools that the run has chosen, for commands that are to repeat it.
+    [[nodiscard]] Settings settingsInUse() const;
     /// Returns the input without its compiled module.
     [[nodiscard]] const Input &input() const { return *input_; }
     [[nodiscard]] const Settings &settings() const { return settings_; }

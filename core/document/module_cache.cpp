@@ -48,7 +48,7 @@ bool needsOtherFiles(const Input &input, const Settings &settings) {
 } // namespace
 
 bool moduleFits(const Input &input, const Settings &compiledWith, const Settings &wanted) {
-    return !input.isSource() ||
+    return (!hasCompiledModule(input, compiledWith) && !hasCompiledModule(input, wanted)) ||
            (!differsApartFromLevel(input, compiledWith, wanted) && hasSameLevel(input, compiledWith, wanted));
 }
 

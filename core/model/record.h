@@ -65,7 +65,8 @@ struct Compiled {
 struct Host {
     HostKind kind = HostKind::Worker;
     std::vector<std::string> command;
-    std::string spirvTools; ///< For SPIR-V input: the version of SPIRV-Tools, and where it is from.
+    std::string spirvTools;       ///< For SPIR-V input: the version of SPIRV-Tools, and where it is from.
+    std::string spirvToolsFolder; ///< The folder of its programs; empty if it is built in.
 };
 
 /// One module that a compiler's command optimises: a source file, a code-generation unit, or one of LTO's.

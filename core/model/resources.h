@@ -35,6 +35,8 @@ struct Resource {
         std::string type;
         std::int64_t offset = none; ///< In bytes, from the start of the struct that it is in.
         std::uint32_t depth = 0;    ///< The number of members that it is nested in.
+        std::uint32_t bytes = 0;    ///< Its size, where SPIR-V gives it and it is no struct; else 0.
+        std::string layout; ///< Such as "stride 16" or "rows of 16 bytes", for SPIR-V's arrays and matrices.
         bool operator==(const Member &) const = default;
     };
 
@@ -53,7 +55,7 @@ struct Resource {
     std::uint32_t elementBytes = 0; ///< The unit in which that length counts.
     /// Direct3D's "t", "u", "b" or "s". Then `set` is the space, and `binding` the register.
     std::string registerClass;
-    bool isAliased = false;        ///< True if the code says that it shares its memory with another resource.
+    bool toleratesAliases = false; ///< True if it is declared as aliased, or is a read-only storage buffer.
     std::vector<ValueId> pointees; ///< The resources whose device addresses its members hold.
 
     [[nodiscard]] bool isBound() const { return binding != none; }

@@ -101,4 +101,10 @@ struct Settings {
     bool operator==(const Settings &) const = default;
 };
 
+/// Returns true if a run sends a module that later runs take as `Input::compiled`. For a pipeline of shaders,
+/// that is all their binaries.
+[[nodiscard]] inline bool hasCompiledModule(const Input &input, const Settings &settings) {
+    return input.isSource() || !settings.shaders.empty();
+}
+
 } // namespace irscope

@@ -16,10 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-void append(Words &words, const Words &more) {
-    words.insert(words.end(), more.begin(), more.end());
-}
-
 bool hasWordStarting(const Words &words, std::string_view start) {
     return std::ranges::any_of(words, [&](const std::string &word) { return word.starts_with(start); });
 }

@@ -1,6 +1,7 @@
 #include "toolchain/gpu_source.h"
 
 #include "base/text.h"
+#include "toolchain/programs.h"
 
 #include <filesystem>
 
@@ -9,16 +10,15 @@ namespace {
 
 constexpr const char *runtimeHeader = "irscope/gpu_runtime.h";
 
-/// Returns true if a preprocessor line has this directive, with an argument that `accepts` takes.
-bool hasDirective(std::string_view text, std::string_view directive, const auto &accepts) {
-    while (!text.empty()) {
-        std::string_view line = withoutLeading(takeThrough(text, '\n'), " \t\xEF\xBB\xBF");
-        if (!line.starts_with('#'))
-            continue;
-        line = withoutLeading(line, "# \t");
-        if (line.starts_with(directive) && accepts(withoutLeading(line.substr(directive.size()), " \t")))
+/// Such source has been written to compile without any header, and would clash with one.
+bool definesKeywords(std::string_view text) {
+    if (text.find("__attribute__((global") != std::string_view::npos)
+        return true;
+    while (!text.empty())
+        if (const std::string_view line = withoutLeading(takeThrough(text, '\n'), "# \t\xEF\xBB\xBF");
+            line.starts_with("define") &&
+            withoutLeading(line.substr(line.find_first_of(" \t") + 1), " \t").starts_with("__global__"))
             return true;
-    }
     return false;
 }
 
@@ -30,11 +30,7 @@ bool isSdkInstalled(const Input &input) {
     };
     if (input.format == Input::Format::Hip)
         return getenv("ROCM_PATH") || exists("/opt/rocm/include/hip") || exists("/usr/include/hip");
-    const char *path = getenv("PATH");
-    for (std::string_view rest = path ? path : ""; !rest.empty();)
-        if (const std::filesystem::path folder = takeThrough(rest, ':'); exists(folder / "ptxas"))
-            return true;
-    return exists("/usr/local/cuda/include") || exists("/usr/lib/cuda");
+    return isOnPath("ptxas") || exists("/usr/local/cuda/include") || exists("/usr/lib/cuda");
 }
 
 } // namespace
@@ -55,18 +51,13 @@ std::vector<std::string> deviceFlags(const Input &input, const Settings &setting
                                           }) != settings.compilerFlags.end();
     };
     const bool namesSdk = hasFlag({"--cuda-path=", "--rocm-path=", "--hip-path="});
-    const bool includes = hasDirective(
-        input.bytes, "include", [](std::string_view header) { return !header.starts_with("<__clang"); });
-    // Such source has been written to compile without any header, and would clash with ours.
-    const bool definesKeywords = input.bytes.find("__attribute__((global") != std::string::npos ||
-                                 hasDirective(input.bytes, "define", [](std::string_view macro) {
-                                     return macro.starts_with("__global__");
-                                 });
+    const bool needsHeaders = !definesKeywords(input.bytes);
     std::vector<std::string> flags = {"--offload-device-only"};
-    if (!hasFlag({"-nogpuinc", "-nocudainc"}) &&
-        (namesSdk || (includes && !definesKeywords && isSdkInstalled(input))))
+    if (!hasFlag({"-nogpuinc", "-nocudainc"}) && (namesSdk || (needsHeaders && isSdkInstalled(input))))
         return flags;
     flags.insert(flags.end(), {"-nogpuinc", "-nogpulib"});
+    if (input.format == Input::Format::Cuda && isSdkInstalled(input))
+        flags.emplace_back("-Wno-unknown-cuda-version");
     // Without an SDK, clang writes a version of PTX that is older than most processors and the warp's
     // functions.
     const bool needsNewPtx = !settings.cpu.empty() || hasFlag({"--offload-arch", "--cuda-gpu-arch"}) ||
@@ -75,7 +66,7 @@ std::vector<std::string> deviceFlags(const Input &input, const Settings &setting
     if (input.format == Input::Format::Cuda && needsNewPtx && !hasFlag({"--cuda-feature"}) &&
         !isSdkInstalled(input))
         flags.emplace_back("--cuda-feature=+ptx88");
-    if (!definesKeywords)
+    if (needsHeaders)
         flags.insert(flags.end(), {"-include", runtimeHeader});
     return flags;
 }

@@ -9,7 +9,7 @@ namespace irscope {
 [[nodiscard]] const char *deviceArchitecture(const Input &input);
 [[nodiscard]] const char *deviceTriple(const Input &input);
 
-/// The SDK is used if the flags name one, or if the source includes a header and the SDK is installed. Else
+/// The SDK is used if the flags name one, or if it is installed and they have no -nogpuinc. Else
 /// `<irscope/gpu_runtime.h>` stands in for its headers.
 [[nodiscard]] std::vector<std::string> deviceFlags(const Input &input, const Settings &settings);
 

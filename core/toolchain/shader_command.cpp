@@ -1,27 +1,13 @@
 #include "toolchain/shader_command.h"
 
 #include "base/text.h"
-
-#include <unistd.h>
+#include "toolchain/programs.h"
 
 namespace irscope {
 namespace {
 
 using Words = std::vector<std::string>;
 using Format = Input::Format;
-
-void append(Words &words, const Words &more) {
-    words.insert(words.end(), more.begin(), more.end());
-}
-
-bool isOnPath(const char *program) {
-    const char *path = getenv("PATH");
-    for (std::string_view rest = path ? path : ""; !rest.empty();)
-        if (const std::filesystem::path folder = takeThrough(rest, ':');
-            folder.is_absolute() && access((folder / program).c_str(), X_OK) == 0)
-            return true;
-    return false;
-}
 
 /// Adds an option with its value, unless the value is empty or the user's flags have the option.
 void addOption(Words &words, const Settings &settings, const char *option, std::string_view value) {
@@ -92,6 +78,10 @@ std::filesystem::path spirvToolsFolder(const std::filesystem::path &given) {
     if (std::filesystem::is_regular_file(given, error))
         return given.parent_path();
     return std::filesystem::exists(given / "bin/spirv-opt", error) ? given / "bin" : given;
+}
+
+std::string spirvProgram(const char *name, const Settings &settings) {
+    return settings.spirvTools.empty() ? name : (spirvToolsFolder(settings.spirvTools) / name).string();
 }
 
 Result<std::vector<Words>> shaderCommands(const Input &input, const Settings &settings,

@@ -18,6 +18,9 @@ enum class ShaderCompiler : std::uint8_t { Glslang, Dxc, Slangc };
 /// Returns the folder of SPIRV-Tools' programs, given that, one of the programs, or the folder above "bin".
 [[nodiscard]] std::filesystem::path spirvToolsFolder(const std::filesystem::path &given);
 
+/// Returns the name of a program of SPIRV-Tools, or its path if the settings have a folder.
+[[nodiscard]] std::string spirvProgram(const char *name, const Settings &settings);
+
 /// The files of one compilation.
 struct ShaderFiles {
     std::string source; ///< Empty for standard input, which only glslang reads.

@@ -69,7 +69,7 @@ std::size_t endOfBrackets(Tokens tokens, std::size_t open) {
 struct Function {
     std::string_view name;
     std::map<std::string, std::string_view> attributes; ///< In lower case, each with its first argument.
-    Tokens results; ///< Its result's type and semantic, and out parameters.
+    Tokens results;                                     ///< What stands before its name.
     Tokens parameters;
     Tokens semantic;
     Tokens body;
@@ -157,6 +157,20 @@ private:
         return hasSemantic(function.results, semantic) || hasSemantic(function.semantic, semantic);
     }
 
+    /// Each parameter of an entry point has a semantic, is a struct that has some, or is uniform.
+    [[nodiscard]] bool takesOnlyStageInputs(const Function &function) const {
+        const Tokens all = function.parameters.subspan(1);
+        for (auto at = all.begin(); at != all.end() && *at != ")" && *at != "void";) {
+            const Tokens parameter(at, std::find(at, all.end(), ","));
+            const auto has = [&](const char *word) { return std::ranges::count(parameter, word) > 0; };
+            // A comma may also stand between the arguments of a template.
+            if (!hasSemantic(parameter, "") && !has("uniform") && !has("<"))
+                return false;
+            at += std::min(std::ssize(parameter) + 1, all.end() - at);
+        }
+        return true;
+    }
+
     [[nodiscard]] std::string stageOf(const Function &function) const {
         const auto has = [&](const char *attribute) { return function.attributes.contains(attribute); };
         if (const ShaderStage *stage =
@@ -172,6 +186,8 @@ private:
                                                {"earlydepthstencil", "frag"}})
             if (has(attribute))
                 return stage;
+        if (!takesOnlyStageInputs(function))
+            return "";
         if (writes(function, "sv_target") || writes(function, "sv_depth"))
             return "frag";
         return writes(function, "sv_position") || hasSemantic(function.parameters, "sv_vertexid") ? "vert"
@@ -278,12 +294,11 @@ Result<std::vector<ShaderEntry>> entryPointsOf(const Input &input, const Setting
         if (entry.name.empty() && !entry.stage.empty() && !isSlang)
             entry.name = "main";
         if (entry.stage.empty() && !isSlang)
-            return Failure{input.name + ": " +
-                           (entry.name.empty() ? "no entry point was found"
-                                               : "the stage of " + entry.name + " does not show") +
-                           ". Give --entry NAME:STAGE, as in --entry " +
-                           (entry.name.empty() ? "main" : entry.name) +
-                           ":frag, or choose Pipeline > Entry point"};
+            return Failure{
+                input.name + ": " +
+                (entry.name.empty() ? "no entry point was found" : "cannot tell the stage of " + entry.name) +
+                ". Give --entry NAME:STAGE, as in --entry " + (entry.name.empty() ? "main" : entry.name) +
+                ":frag, or choose Pipeline > Entry point"};
     }
     return entries;
 }

@@ -45,7 +45,7 @@ std::optional<Failure> addShaders(SavedDocument &saved, const RunOptions &option
         Result<Input> shader = readShader(QString::fromStdString(path));
         if (!shader)
             return shader.failure();
-        shaders.push_back(std::move(*shader));
+        addShader(shaders, saved.input, std::move(*shader));
     }
     const Pipeline given = saved.settings.pipeline;
     changeShaders(saved.settings, std::move(shaders));

@@ -8,7 +8,7 @@
   <project_license>Apache-2.0 WITH LLVM-exception</project_license>
   <description>
     <p>
-      Load C, C++, Rust, LLVM IR, SPIR-V, OpenCL C or GLSL, or give a command of clang, rustc or lld, and step through
+      Load C, C++, Rust, LLVM IR, SPIR-V, OpenCL C, CUDA, HIP, GLSL or HLSL, or give a command of clang, rustc or lld, and step through
       the passes that the compiler runs. Each change shows as a diff, a control-flow graph or a resource graph.
     </p>
     <p>Untick or reorder passes to see what happens without them, and export the result as IR, an object or SPIR-V.</p>

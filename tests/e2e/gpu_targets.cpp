@@ -213,7 +213,7 @@ private slots:
         QTest::newRow("no entry point")
             << vulkan({"--disable", "map-resources"}) << "legalize-vulkan" << "map-resources";
         QTest::newRow("not legalised")
-            << vulkan({"--disable", "legalize-vulkan"}) << "spirv-backend" << "on the kernel saxpy";
+            << vulkan({"--disable", "legalize-vulkan"}) << "spirv-backend" << "on the module of saxpy";
     }
 
     void aComplaintAppearsAtTheStepWhereItArises() {

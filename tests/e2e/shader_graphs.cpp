@@ -183,6 +183,9 @@ private slots:
         row("uniform sampler2D c", "uniform texture2D t", "1.3", false);
         row("uniform texture2D t", "uniform texture3D u", "1.3", true);
         row("uniform sampler2D c", "uniform U { int x; }", "1.3", true);
+        row("uniform sampler2D t[64]", "uniform samplerCube u[64]", "1.3", false);
+        row("readonly buffer A { float a[]; }", "readonly buffer B { vec4 b[]; }", "1.3", false);
+        row("buffer A { float a[]; }", "readonly buffer B { vec4 b[]; }", "1.3", true);
         // Before SPIR-V 1.4, an entry point lists only its inputs and outputs.
         row("uniform sampler2D c", "uniform U { int x; }", "1.1", false);
     }
@@ -218,20 +221,33 @@ private slots:
             QTest::newRow(to.constData()) << from << to << message;
         };
         row("location = 0) in vec3", "location = 5) in vec3",
-            "the fragment stage reads vec3 normal at location 5, but the vertex stage writes nothing there");
+            "the fragment stage has the input vec3 normal at location 5, but the vertex stage has no output "
+            "there");
         row("layout(location = 0) in vec3 normal;", "layout(location = 0) flat in ivec3 normal;",
-            "the fragment stage reads ivec3 normal at location 0, but the vertex stage writes vec3 normal "
+            "the fragment stage has the input ivec3 normal at location 0, but the vertex stage has vec3 "
+            "normal "
             "there");
         row("in mat2 frame", "in mat3x2 frame",
-            "the fragment stage reads mat3x2 frame at location 3, but the vertex stage writes nothing there");
+            "the fragment stage has the input mat3x2 frame at location 3, but the vertex stage has no output "
+            "there");
         row("{ mat4 view; Light", "{ mat4 view; float time; Light",
             "the stages disagree about set 0, binding 0: the vertex stage has vec3 lights.direction at "
             "offset 64, "
             "and the fragment stage has float time at offset 64");
         row("layout(offset = 64) float", "float",
-            "the stages disagree about their push constants: the vertex stage has mat4 model at offset 0, "
-            "and the "
-            "fragment stage has float alpha at offset 0");
+            "the stages disagree about their push constants: the vertex stage has mat4 model at offset 0 "
+            "(columns of 16 bytes), and the fragment stage has float alpha at offset 0");
+        row("layout(offset = 64) float alpha;", "layout(offset = 64) mat4 model; float alpha;", "");
+        row("lights[2]; vec4 fog;", "lights[2]; float gap; layout(offset = 100) int fog;",
+            "the stages disagree about set 0, binding 0: the vertex stage has vec4 fog at offset 96, and the "
+            "fragment stage has float gap at offset 96");
+        row("float power; }", "float power, range; }",
+            "the stages disagree about set 0, binding 0: the vertex stage has Light[2] lights at offset 64 "
+            "(stride 16), and the fragment stage has Light[2] lights at offset 64 (stride 32)");
+        row("{ mat4 view;", "{ layout(row_major) mat4 view;",
+            "the stages disagree about set 0, binding 0: the vertex stage has mat4 view at offset 0 (columns "
+            "of 16 bytes), and the fragment stage has mat4 view at offset 0 (rows of 16 bytes)");
+        row("lights[2]; vec4 fog;", "lights[2];", "");
         row("uniform Scene", "readonly buffer Scene",
             "the stages disagree about set 0, binding 0: the vertex stage has uniform buffer, and the "
             "fragment stage has storage buffer");
@@ -244,8 +260,8 @@ private slots:
         const QString fragment =
             writeScratch("wrong.frag", readFile(caseFile("scene.frag")).replace(from, to));
         const Resources graph({caseFile("scene.vert"), "--shader", fragment});
-        QCOMPARE(messagesOf(graph), QStringList{message});
-        QCOMPARE(graph.json["warnings"][0]["step"].toInt(-1), 0);
+        QCOMPARE(messagesOf(graph).join('\n'), message);
+        QCOMPARE(graph.warnings().filter(" at 0"), graph.warnings());
     }
 
     void arraysPerVertexMatchPlainOutputs() {
@@ -281,12 +297,19 @@ private slots:
         const QByteArray together =
             readFile(caseFile("dxil-resources.ll")).replace("i32 2, i32 1, i32 1", "i32 0, i32 0, i32 1");
         QCOMPARE(Resources({writeScratch("same.ll", together)}).warnings(), QStringList());
+        const QByteArray overlapping = readFile(caseFile("dxil-resources.ll"))
+                                           .replace("float, 0, 0", "float, 1, 0")
+                                           .replace("i32 2, i32 1, i32 1", "i32 0, i32 1, i32 4")
+                                           .replace("i32 0, i32 0, i32 1", "i32 0, i32 0, i32 3");
+        QCOMPARE(Resources({writeScratch("ranges.ll", overlapping)}).warnings(),
+                 QStringList{"collision 0,1 at 0"});
     }
 
     void cudaAndHipHaveSharedAndConstantMemory() {
         for (const char *name : {"reduce.cu", "reduce.hip"})
             for (const char *step : {"--step=0", "--passes=default<O2>"}) {
-                const Resources graph({writeScratch(name, readFile(caseFile("reduce.cu"))), step});
+                const Resources graph({writeScratch(name, readFile(caseFile("reduce.cu"))), step,
+                                       "--cflag=-nogpuinc", "--target=native"});
                 QStringList found;
                 for (const auto &element : graph.json["resources"].toArray()) {
                     const QJsonObject one = element.toObject();
@@ -300,6 +323,33 @@ private slots:
                                              "reduce.out: storage buffer, write"}));
                 QCOMPARE(usedMembersOf(graph.json["resources"]), QStringList{"filter.0"});
             }
+    }
+
+    void aKernelsStructArgumentHoldsBuffers() {
+        const QByteArray text =
+            "struct P { const float *in; float *out; };\nstruct T { float a, many[4], b; };\n__constant__ T "
+            "table[2];\n"
+            "__global__ void k(P p, int i) { p.out[i] = p.in[i] * table[i].many[i] + table[1].a; }\n";
+        for (const char *name : {"struct.cu", "struct.hip"})
+            for (const char *step : {"--step=0", "--passes=default<O2>"}) {
+                const Resources graph({writeScratch(name, text), step, "--cflag=-nogpuinc"});
+                QCOMPARE(graph.edges().filter(QRegularExpression(R"(\+0: read$|\+8: write$)")).size(), 2);
+                QCOMPARE(usedMembersOf(graph.json["resources"]), QStringList({"table.0", "table.1"}));
+            }
+    }
+
+    void aPointerInAFieldIsFollowedUntilItIsReplaced() {
+        const QString path = writeScratch(
+            "field.c", "#include <stdlib.h>\nstruct S { int n; void *p; };\n"
+                       "void f(void) { struct S s; s.p = malloc(100); s.p = malloc(200); free(s.p); }\n");
+        QStringList frees;
+        for (const auto &element :
+             cliJson({"graph", path, "--kind=memory", "--step=0"}).value("allocations").toArray())
+            if (const QJsonObject buffer = element.toObject(); buffer["placement"] == "heap")
+                frees << QStringLiteral("%1: %2")
+                             .arg(buffer["bytes"].toInt())
+                             .arg(buffer["ends"].toArray().size());
+        QCOMPARE(frees, QStringList({"100: 0", "200: 1"}));
     }
 
     void divergentBranchesAreThoseOfLlvmsAnalysis() {

@@ -132,6 +132,8 @@ private slots:
             "--passes=--merge-return --inline-entry-points-exhaustive --eliminate-dead-functions",
             "--function=main"};
         QCOMPARE(cliJson(removal + arguments.sliced(1))["changed"], cliJson(removal)["changed"]);
+        QCOMPARE(
+            cli(QStringList{"steps", "--passes=-O --compact-ids --ccp --strip-debug"} + arguments).status, 0);
         QVERIFY(cli(QStringList{"steps", "--passes=--merge-block"} + arguments).err.contains("Did you mean"));
         QVERIFY(cli({"steps", shader, "--spirv-tools", scratch("")}).err.contains("it has no spirv-opt"));
     }
@@ -200,10 +202,17 @@ private slots:
             "struct V { float4 p : SV_Position; };\n[maxvertexcount(1)]\n"
             "void g(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }",
             {}, "g geometry");
+        writeScratch("types.hlsli", "struct V { float4 p : SV_Position; };\n");
+        const QByteArray branches =
+            "#include \"types.hlsli\"\nV unused(V v, float s) { return v; }\n#ifdef VERTEX\n"
+            "V first(float4 p : POSITION) { V v = {p}; return v; }\n#else\n"
+            "float4 first(V v) : SV_Target { return v.p; }\n#endif\n";
+        row("branches.hlsl", branches, {}, "first fragment");
+        row("branches.hlsl", branches, {"--cflag=-DVERTEX"}, "first vertex");
         row("bare.hlsl", bare, {"--entry=shade:pixel"}, "shade fragment");
         row("bare_ps.hlsl", bare, {"--entry=shade"}, "shade fragment");
         row("bare.hlsl", bare, {}, "no entry point was found. Give --entry NAME:STAGE");
-        row("bare.hlsl", bare, {"--entry=shade"}, "the stage of shade does not show");
+        row("bare.hlsl", bare, {"--entry=shade"}, "cannot tell the stage of shade");
         row("bare.hlsl", bare, {"--entry=shade:paint"}, "'paint' is not a shader stage");
         row("bare.hlsl", bare, {"--entry=other:frag"}, "Entry point not found");
         row("broken.hlsl", "[numthreads(1,1,1)] void main() { x = ; }", {}, "broken.hlsl:1");
@@ -267,6 +276,7 @@ private slots:
         COMPARE_MODULES(exported({hlsl, "--compiler=glslangValidator", "--kernel=PSMain"}),
                         fromHlsl(hlsl, "PSMain", "frag"));
         QVERIFY(cli(QStringList{"show", "--function=frag::main"} + arguments).out.contains("%albedo"));
+        QVERIFY(cli(QStringList{"show", "--function=main"} + arguments).err.contains("frag::main"));
         QVERIFY(cli(QStringList{"export", "-o", fragment + ".spv", "--kernel=geom"} + arguments)
                     .err.contains("vert, frag"));
 
@@ -279,7 +289,18 @@ private slots:
             cli({"save", binary, "--shader", writeScratch("f.spv", expected), "-o", scratch("b.irscope")})
                 .status,
             0);
-        QCOMPARE(entryPointsOf({scratch("b.irscope")}), QStringList({"main vertex", "main fragment"}));
+        QCOMPARE(entryPointsOf({scratch("b.irscope")}),
+                 QStringList({"vert.main vertex", "frag.main fragment"}));
+        const QString header = writeScratch("tint.h", "#define TINT 1\n");
+        const QString including =
+            writeScratch("i.frag", "#version 450\n#extension GL_GOOGLE_include_directive : require\n#include "
+                                   "\"tint.h\"\nvoid main() {}\n");
+        QCOMPARE(cli({"save", binary, "--shader", including, "-o", scratch("i.irscope")}).status, 0);
+        QVERIFY(QFile::remove(header));
+        QCOMPARE(entryPointsOf({scratch("i.irscope")}).size(), 2);
+        QCOMPARE(entryPointsOf({writeScratch("a.glsl", readFile(caseFile("scene.frag"))), "--cflag=-S",
+                                "--cflag=frag", "--shader", caseFile("scene.vert")}),
+                 QStringList({"frag.main fragment", "vert.main vertex"}));
         QCOMPARE(cli({"steps", binary, "--shader", source("resources/examples/tour.c")}).status, 1);
     }
 
@@ -314,7 +335,7 @@ private slots:
                                    "__global__ void k(int *p) { p[__nvvm_read_ptx_sreg_tid_x()] *= 3; }\n"
                                  : readFile(caseFile("reduce.cu")));
         // HIP names a symbol after a hash of its command line.
-        QStringList ours = {path, "--cflag=-fuse-cuid=none"};
+        QStringList ours = {path, "--cflag=-fuse-cuid=none", "--cflag=-nogpuinc"};
         QStringList clang = {
             "-O2", "--offload-device-only", "-nogpuinc", "-nogpulib", "-fuse-cuid=none", "-S", path, "-o",
             "-"};
@@ -332,10 +353,22 @@ private slots:
         COMPARE_MODULES(exported(ours, "s"), expected.out);
         QCOMPARE(cli(QStringList{"export", "-o", scratch("k.o")} + ours).status,
                  name.endsWith(".cu") ? 1 : 0);
+        const QByteArray byOpt = exported(ours + QStringList{"--passes=module(default<O2>)"}, "s");
+        const QRegularExpression header(R"(\.version .*\n\.target .*|\.amdgcn_target .*)");
+        QCOMPARE(header.match(byOpt).captured(), header.match(expected.out).captured());
+        QVERIFY(cli(QStringList{"steps", "--target=vulkan"} + ours).err.contains("its kernels compile for"));
         const QString target = name.endsWith(".cu") ? "nvptx64-nvidia-cuda" : "amdgcn-amd-amdhsa";
         const QJsonObject steps = cliJson(QStringList{"steps", "--target", target} + ours);
         QCOMPARE(steps["error"], QJsonValue());
         QVERIFY(!strings(steps["steps"], "pass").filter("isel").isEmpty());
+    }
+
+    void anInstalledSdkIsUsed() {
+        const Outcome expected =
+            run(llvmTool("clang"), {"-O2", "--offload-device-only", "-S", caseFile("reduce.cu"), "-o", "-"});
+        if (expected.status != 0)
+            QSKIP("clang finds no CUDA SDK that it can use");
+        COMPARE_MODULES(exported({caseFile("reduce.cu")}, "s"), expected.out);
     }
 
     void hostCodeAndTheSdksIncludeCompileWithoutTheSdk() {

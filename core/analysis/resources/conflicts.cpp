@@ -40,29 +40,53 @@ bool isPartOfCombined(const Resource &resource) {
 bool mayShare(const Resource &a, const Resource &b) {
     if (a.descriptorType != b.descriptorType)
         return isPartOfCombined(a) && isPartOfCombined(b);
-    return (a.isAliased && b.isAliased) || (a.count == 0 && b.count == 0);
+    return (a.toleratesAliases && b.toleratesAliases) ||
+           (a.registerClass.empty() && a.count != 1 && b.count != 1);
 }
 
-struct Leaf {
+struct PlacedMember {
+    const Resource::Member *member = nullptr;
     std::string path;
-    std::string type;
-    std::int64_t offset = 0;
+    std::int64_t offset = 0; ///< From the start of the resource.
+    bool isStruct = false;
+
+    [[nodiscard]] std::string describe() const {
+        return member->type + ' ' + path + " at offset " + std::to_string(offset) +
+               (member->layout.empty() ? "" : " (" + member->layout + ')');
+    }
 };
 
-/// Returns the members that are no structs, with their offsets from the start of the resource.
-std::vector<Leaf> leavesOf(const Resource &resource) {
-    std::vector<Leaf> leaves;
-    std::vector<Leaf> outer = {{}};
-    for (std::size_t i = 0; i < resource.members.size(); ++i) {
-        const Resource::Member &member = resource.members[i];
+std::vector<PlacedMember> placedMembersOf(const Resource &resource) {
+    std::vector<PlacedMember> placed;
+    std::vector<PlacedMember> outer = {{}};
+    for (const Resource::Member &member : resource.members) {
+        if (!placed.empty())
+            placed.back().isStruct = member.depth > placed.back().member->depth;
         outer.resize(member.depth + 1);
-        const Leaf own{outer.back().path + (member.depth == 0 ? "" : ".") + member.name, member.type,
-                       outer.back().offset + member.offset};
-        outer.push_back(own);
-        if (i + 1 == resource.members.size() || resource.members[i + 1].depth <= member.depth)
-            leaves.push_back(own);
+        placed.push_back({&member, outer.back().path + (member.depth == 0 ? "" : ".") + member.name,
+                          outer.back().offset + member.offset});
+        outer.push_back(placed.back());
     }
-    return leaves;
+    return placed;
+}
+
+/// Arrays may differ in length. Push constants of one name may lie apart, since each stage can have a range.
+bool disagree(const PlacedMember &a, const PlacedMember &b, bool arePushConstants) {
+    const auto elementOf = [](const PlacedMember &placed) {
+        return placed.member->type.substr(0, placed.member->type.find('['));
+    };
+    const bool layoutsDiffer = a.member->layout != b.member->layout;
+    if (a.offset == b.offset && a.isStruct && b.isStruct)
+        return layoutsDiffer && !a.member->layout.empty() && !b.member->layout.empty();
+    if (a.isStruct || b.isStruct)
+        return false;
+    if (a.offset == b.offset)
+        return layoutsDiffer || elementOf(a) != elementOf(b);
+    // A member without a name is known by its position, which says nothing here.
+    const bool areNamesakes =
+        a.path == b.path && a.path.find_first_not_of("0123456789.") != std::string::npos;
+    return (areNamesakes && !arePushConstants) ||
+           (a.offset < b.offset + b.member->bytes && b.offset < a.offset + a.member->bytes);
 }
 
 /// Returns how each of two declarations describes the first thing that they disagree about. A stage may leave
@@ -70,23 +94,25 @@ std::vector<Leaf> leavesOf(const Resource &resource) {
 std::optional<std::pair<std::string, std::string>> differenceOf(const Resource &a, const Resource &b) {
     if (a.descriptorType != b.descriptorType)
         return mayShare(a, b) ? std::nullopt : std::optional(std::pair(kindOf(a), kindOf(b)));
+    if (a.kind == Resource::Kind::Image) {
+        const auto plain = [](const std::string &type) { return type.substr(0, type.find("Shadow")); };
+        return mayShare(a, b) || plain(a.type) == plain(b.type) ? std::nullopt
+                                                                : std::optional(std::pair(a.type, b.type));
+    }
     if (a.count == 0 && b.count == 0)
         return std::nullopt;
-    if (a.kind == Resource::Kind::Image && a.type != b.type)
-        return std::pair(a.type, b.type);
-    const auto describe = [](const Leaf &leaf) {
-        return leaf.type + ' ' + leaf.path + " at offset " + std::to_string(leaf.offset);
-    };
-    const std::vector<Leaf> others = leavesOf(b);
-    for (const Leaf &own : leavesOf(a))
-        for (const Leaf &other : others) {
-            // A member without a name is known by its position, which says nothing here.
-            const bool isNamesake =
-                own.path == other.path && own.path.find_first_not_of("0123456789.") != std::string::npos;
-            if (own.offset == other.offset ? own.type != other.type : isNamesake)
-                return std::pair(describe(own), describe(other));
-        }
+    const std::vector<PlacedMember> others = placedMembersOf(b);
+    for (const PlacedMember &own : placedMembersOf(a))
+        for (const PlacedMember &other : others)
+            if (disagree(own, other, a.kind == Resource::Kind::PushConstant))
+                return std::pair(own.describe(), other.describe());
     return std::nullopt;
+}
+
+/// Returns false if a stage that must run between the two is not among those opened.
+bool areAdjacent(const EntryPoint &producer, const EntryPoint &consumer) {
+    return producer.stage != "task" &&
+           (producer.stage == "tessellation control") == (consumer.stage == "tessellation evaluation");
 }
 
 class ConflictFinder {
@@ -104,7 +130,7 @@ public:
         for (const EntryNode &entry : entries_) {
             stages.push_back(entry.entry);
             for (const auto &[binding, nodes] : bindingsOf(entry, targets)) {
-                findCollision(*entry.entry, nodes);
+                findCollision(*entry.entry, std::get<1>(binding), nodes);
                 for (const int node : nodes)
                     if (isAmong(entry.entry->stage, graphicsStages) || isAmong(entry.entry->stage, rayStages))
                         uses[binding].push_back({entry.entry, node});
@@ -118,7 +144,7 @@ public:
         for (const std::string_view stage : graphicsStages)
             if (const auto found = std::ranges::find(stages, stage, &EntryPoint::stage);
                 found != stages.end()) {
-                if (producer)
+                if (producer && areAdjacent(*producer, **found))
                     matchInterfaces(*producer, **found);
                 producer = *found;
             }
@@ -149,8 +175,14 @@ private:
         std::map<Binding, std::vector<int>> bindings;
         for (const int node : reached)
             if (const auto &resource = graph_.nodes[node].after;
-                resource && (resource->isBound() || resource->kind == Resource::Kind::PushConstant))
-                bindings[{resource->set, resource->binding, resource->registerClass}].push_back(node);
+                resource && (resource->isBound() || resource->kind == Resource::Kind::PushConstant)) {
+                // In Direct3D, each element of an array has a register of its own.
+                constexpr std::uint32_t mostRegisters = 1024;
+                const std::uint32_t count =
+                    resource->registerClass.empty() ? 1 : std::clamp(resource->count, 1U, mostRegisters);
+                for (std::uint32_t i = 0; i < count; ++i)
+                    bindings[{resource->set, resource->binding + i, resource->registerClass}].push_back(node);
+            }
         return bindings;
     }
 
@@ -166,7 +198,7 @@ private:
         return conflict;
     }
 
-    void findCollision(const EntryPoint &entry, const std::vector<int> &nodes) {
+    void findCollision(const EntryPoint &entry, std::int64_t binding, const std::vector<int> &nodes) {
         std::vector<int> colliding;
         std::ranges::copy_if(nodes, std::back_inserter(colliding), [&](int node) {
             return resourceAt(node).isBound() && std::ranges::any_of(nodes, [&](int other) {
@@ -174,6 +206,11 @@ private:
                    });
         });
         if (colliding.empty())
+            return;
+        // Ranges of registers are reported where their overlap starts.
+        std::ranges::sort(colliding, std::greater(),
+                          [&](int node) { return std::pair(resourceAt(node).binding, -node); });
+        if (resourceAt(colliding.front()).binding != binding)
             return;
         Conflict &conflict = add(Kind::Collision, entry.stage + ' ' + entry.name, colliding);
         conflict.message = listOf(conflict.names) + " share " + bindingOf(resourceAt(colliding.front())) +
@@ -225,10 +262,10 @@ private:
                 "location " + std::to_string(input.location) +
                 (input.firstComponent == 0 ? "" : ", component " + std::to_string(input.firstComponent));
             graph_.conflicts.push_back({.kind = Kind::Interface,
-                                        .message = "the " + consumer.stage + " stage reads " +
+                                        .message = "the " + consumer.stage + " stage has the input " +
                                                    describe(input) + " at " + location + ", but the " +
-                                                   producer.stage + " stage writes " +
-                                                   (isMissing ? "nothing" : describe(*output)) + " there",
+                                                   producer.stage + " stage has " +
+                                                   (isMissing ? "no output" : describe(*output)) + " there",
                                         .place = consumer.stage + ' ' + location,
                                         .names = {input.name}});
         }

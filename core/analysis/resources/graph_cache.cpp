@@ -123,12 +123,14 @@ private:
     /// Resources without an id, and those that several stages of a pipeline declare alike, are one node.
     int addResource(const Resource &resource, const Version &owner) {
         const bool isShared =
-            resource.id == ValueId::None || (isPipeline_ && resource.kind != Resource::Kind::Global &&
-                                             resource.kind != Resource::Kind::Workgroup);
+            resource.id == ValueId::None ||
+            (isPipeline_ && (resource.isBound() || resource.kind == Resource::Kind::PushConstant ||
+                             resource.kind == Resource::Kind::DeviceAddress));
         const std::tuple key(resource.name, bindingOf(resource), resource.kind, resource.type);
         const auto known = isShared ? shared_.find(key) : shared_.end();
-        const bool isKnown =
-            known != shared_.end() && graph_.nodes[known->second].after->members == resource.members;
+        const bool isKnown = known != shared_.end() &&
+                             graph_.nodes[known->second].after->members == resource.members &&
+                             graph_.nodes[known->second].after->count == resource.count;
         std::string name = resource.name.empty() ? trace_.nameAt(resource.id, step_) : resource.name;
         if (name.empty())
             name = resource.isBound() ? bindingOf(resource) : nameOf(resource.kind);
@@ -150,8 +152,15 @@ private:
         return node;
     }
 
+    /// The headers of CUDA and HIP define the functions that read a thread's position.
+    [[nodiscard]] bool isBuiltin(const GlobalFacts &global) const {
+        const std::string &name = trace_[global.version->demangled];
+        return global.facts->analysed &&
+               (name.starts_with("__cuda_builtin_") || name.starts_with("__hip_builtin_"));
+    }
+
     void addNodes(const GlobalFacts &global) {
-        const bool hasBody = global.version->kind == Version::Kind::Function;
+        const bool hasBody = global.version->kind == Version::Kind::Function && !isBuiltin(global);
         Function function{global, hasBody ? addFunction(*global.version, NodeKind::Function) : -1};
         for (const Resource &resource : global.version->resources.declared)
             function.declared.push_back(addResource(resource, *global.version));

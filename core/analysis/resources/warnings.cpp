@@ -10,6 +10,12 @@ namespace {
 
 using Kind = ResourceWarning::Kind;
 
+Kind kindOf(const Conflict &conflict) {
+    return conflict.kind == Conflict::Kind::Collision  ? Kind::Collision
+           : conflict.kind == Conflict::Kind::Mismatch ? Kind::Mismatch
+                                                       : Kind::Interface;
+}
+
 /// Returns true if both versions declare the same resources and refer to the same globals and callees.
 bool haveSameOutline(const Version *before, const Version *after) {
     static const ResourceFacts none;
@@ -87,9 +93,8 @@ void ResourceWarnings::examine(StepIndex step) {
             fresh.erase(same);
     }
     for (const Conflict &conflict : fresh)
-        found_.push_back({{Kind(conflict.kind), step, conflict.message, conflict.set, conflict.binding},
-                          lastStep,
-                          conflict});
+        found_.push_back(
+            {{kindOf(conflict), step, conflict.message, conflict.set, conflict.binding}, lastStep, conflict});
     for (const ResourceNode &node : graph.nodes) {
         const bool hadBinding = node.before && node.before->isBound();
         const bool hasBinding = node.after && node.after->isBound();

@@ -183,7 +183,8 @@ private:
     }
 
     void makePlan() {
-        plan_ = planReproducers(document_.settings(), *trace_, report_.step, report_.signature, compiler_);
+        plan_ =
+            planReproducers(document_.settingsInUse(), *trace_, report_.step, report_.signature, compiler_);
     }
 
     Task<bool> identifyCompiler() {

@@ -1,5 +1,6 @@
 #include "debugging/report/reproducer.h"
 
+#include "base/text.h"
 #include "debugging/bisect/step_facts.h"
 #include "io/installation.h"
 #include "io/shell.h"
@@ -8,6 +9,7 @@
 #include "pipeline/spirv_flags.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
+#include "toolchain/shader_command.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -22,10 +24,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 using enum Reproducer::Scope;
-
-void append(Words &words, const Words &more) {
-    words.insert(words.end(), more.begin(), more.end());
-}
 
 class Planner {
 public:
@@ -296,7 +294,7 @@ private:
     }
 
     [[nodiscard]] Reproducer spirvOpt(Reproducer::Scope scope, StepIndex from, const QString &name) const {
-        Words words = {"spirv-opt"};
+        Words words = {spirvProgram("spirv-opt", settings_)};
         if (settings_.target.isVulkan() && pipeline_.language == Language::Llvm)
             words.push_back("--target-env=vulkan" + settings_.vulkanVersion);
         append(words, pipeline_.spirvOptions);

@@ -176,8 +176,8 @@ private:
     template <class T>
         requires requires(T run) { run.input; }
     void check(T &run, const std::string &path) {
-        require(run.input.compiled.empty() || run.input.isSource(), child(path, "compiled"),
-                "only source code has a compiled module");
+        require(run.input.compiled.empty() || hasCompiledModule(run.input, run.settings),
+                child(path, "compiled"), "only source code has a compiled module");
         require(run.input.format != Input::Format::Command || !run.settings.command.empty(),
                 child(path, "settings.command"), "an input of the kind \"command\" needs one");
         run.settings.pipeline.language = run.input.language();

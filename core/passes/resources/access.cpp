@@ -107,16 +107,18 @@ private:
     /// Returns the origin number of a resource. Parameters are numbered first, then resources.
     unsigned originOf(const Value &globalOrFetch) {
         const auto [known, isNew] = roots_.try_emplace(&globalOrFetch);
-        if (isNew) {
-            IrResource resource = *resourceOf(globalOrFetch);
-            const auto [entry, isFirst] = identities_.try_emplace(resource.identity, starts_.size());
-            if (isFirst) {
-                starts_.emplace_back();
-                result_.resources.push_back({std::move(resource)});
-            }
-            known->second = entry->second;
-        }
+        if (isNew)
+            known->second = originOf(*resourceOf(globalOrFetch));
         return known->second;
+    }
+
+    unsigned originOf(IrResource resource) {
+        const auto [entry, isFirst] = identities_.try_emplace(resource.identity, starts_.size());
+        if (isFirst) {
+            starts_.emplace_back();
+            result_.resources.push_back({std::move(resource)});
+        }
+        return entry->second;
     }
 
     void findStarts(const Instruction &instruction) {
@@ -124,6 +126,10 @@ private:
             const unsigned origin = originOf(instruction);
             starts_[origin].push_back(&instruction);
             return;
+        }
+        if (std::optional<IrResource> buffer = bufferInArgument(instruction)) {
+            const unsigned origin = originOf(std::move(*buffer));
+            starts_[origin].push_back(&instruction);
         }
         for (const Use &use : instruction.operands())
             if (const GlobalVariable *global = globalUnder(use)) {

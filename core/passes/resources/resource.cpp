@@ -3,6 +3,7 @@
 #include "passes/images/image_type.h"
 #include "passes/resources/dxil.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -142,6 +143,32 @@ bool isResourceFetch(const Value &value) {
         return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
     return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.") ||
            isConstantSampler(value);
+}
+
+bool hasKernelConvention(const Function &function) {
+    const CallingConv::ID convention = function.getCallingConv();
+    return convention == CallingConv::SPIR_KERNEL || convention == CallingConv::AMDGPU_KERNEL ||
+           convention == CallingConv::PTX_Kernel;
+}
+
+std::optional<IrResource> bufferInArgument(const Instruction &instruction) {
+    const auto *load = dyn_cast<LoadInst>(&instruction);
+    if (!load || !load->getType()->isPointerTy() || !hasKernelConvention(*load->getFunction()))
+        return std::nullopt;
+    std::int64_t offset = 0;
+    const Value *base =
+        GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, load->getDataLayout());
+    // For AMDGPU, clang first copies the struct to the stack.
+    if (isa<AllocaInst>(base))
+        for (const Instruction &other : load->getFunction()->getEntryBlock())
+            if (const auto *copy = dyn_cast<MemCpyInst>(&other); copy && copy->getDest() == base) {
+                base = copy->getSource();
+                break;
+            }
+    const auto *argument = dyn_cast<Argument>(base);
+    if (!argument || (!argument->hasByValAttr() && !argument->hasByRefAttr()))
+        return std::nullopt;
+    return IrResource{.identity = {.origin = argument, .offset = offset}, .kind = Kind::StorageBuffer};
 }
 
 bool isSameBinding(const Value &a, const Value &b) {

@@ -28,6 +28,7 @@ constexpr unsigned pushConstant = 13;
 struct ResourceIdentity {
     const llvm::Value *origin = nullptr; ///< The global or the clspv function; null for a binding's handle.
     std::vector<const llvm::Value *> operands; ///< The call's operands, with null for non-constants.
+    std::int64_t offset = 0; ///< If `origin` is a kernel's struct argument: where the pointer is in it.
 
     auto operator<=>(const ResourceIdentity &) const = default;
 };
@@ -62,6 +63,11 @@ struct IrResource {
 /// Returns true for a call of `llvm.spv.resource.handlefrombinding`, `clspv.resource.*` or `clspv.local.*`,
 /// for a constant sampler, and for a handle of DXIL.
 [[nodiscard]] bool isResourceFetch(const llvm::Value &value);
+
+[[nodiscard]] bool hasKernelConvention(const llvm::Function &function);
+
+/// Returns the buffer whose pointer an instruction loads from a struct that its kernel takes by value.
+[[nodiscard]] std::optional<IrResource> bufferInArgument(const llvm::Instruction &instruction);
 
 /// Returns true for two fetches of a binding that differ at most in their names, as two kernels' arguments
 /// do.

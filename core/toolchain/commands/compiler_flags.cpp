@@ -204,7 +204,7 @@ const std::vector<Rule> &rustcRules() {
 const std::vector<Rule> &glslangRules() {
     static const std::vector<Rule> rules = {
         rule(Code, "-[DU][A-Za-z_].*|-g(0|VS?)?|-O[ds]|(-S|-e|--target-env|--glsl-version) WORD|"
-                   "--auto-map-(bindings|locations)"),
+                   "--auto-map-(bindings|locations)|--shift-[A-Za-z]+-binding \\d+"),
         rule(Folder, "(?<option>-I)(?<path>TEXT)"),
     };
     return rules;

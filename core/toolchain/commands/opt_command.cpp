@@ -20,10 +20,6 @@
 namespace irscope {
 namespace {
 
-std::string spirvProgram(const char *name, const Settings &settings) {
-    return settings.spirvTools.empty() ? name : (spirvToolsFolder(settings.spirvTools) / name).string();
-}
-
 /// Returns the command that turns the input into a SPIR-V binary; empty if it already is one.
 std::vector<std::string> binaryMaker(const Input &input, const Settings &settings,
                                      const std::string &output) {

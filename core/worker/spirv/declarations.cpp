@@ -95,9 +95,28 @@ std::optional<std::uint32_t> Declarations::decoration(Id id, spv::Decoration whi
     return found->second.at(which);
 }
 
-std::uint32_t Declarations::valueOf(Id constant) const {
+std::uint32_t Declarations::valueOf(Id constant, int depth) const {
+    constexpr int maxDepth = 8;
     const Statement &definition = (*this)[constant];
-    return definition.opcode == OpConstant || definition.opcode == OpSpecConstant ? definition[0] : 0;
+    if (definition.opcode != OpSpecConstantOp || depth > maxDepth)
+        return definition.opcode == OpConstant || definition.opcode == OpSpecConstant ? definition[0] : 0;
+    const std::uint32_t a = valueOf(definition[1], depth + 1);
+    const std::uint32_t b = valueOf(definition[2], depth + 1);
+    switch (spv::Op{definition[0]}) {
+    case OpIAdd:
+        return a + b;
+    case OpISub:
+        return a - b;
+    case OpIMul:
+        return a * b;
+    case OpSDiv:
+    case OpUDiv:
+        return b == 0 ? 0 : a / b;
+    case OpShiftLeftLogical:
+        return b < 32 ? a << b : 0;
+    default:
+        return 0;
+    }
 }
 
 /// Returns GLSL's prefix for a scalar type, such as the "i" of "ivec2".

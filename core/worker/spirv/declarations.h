@@ -57,8 +57,9 @@ public:
     /// Returns the decoration's first operand, 0 if it takes none, or nothing if it is absent.
     [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
                                                           std::uint32_t member = whole) const;
-    /// Returns the value of a constant, the default of a specialisation constant, or else 0.
-    [[nodiscard]] std::uint32_t valueOf(Id constant) const;
+    /// Returns the value of a constant, the default of a specialisation constant or of simple arithmetic on
+    /// such, or else 0.
+    [[nodiscard]] std::uint32_t valueOf(Id constant, int depth = 0) const;
     /// Prints a type in GLSL syntax, where GLSL has a name for it.
     [[nodiscard]] std::string printType(Id type, int depth = 0) const;
 

@@ -209,6 +209,8 @@ private:
         if (frontier.size() < 2)
             return;
         found_.push_back(function_[blocks_[branch].begin].result);
+        if (budget_ <= 0)
+            return markAllJoins();
         std::set<std::size_t> region;
         const auto reach = [&](std::size_t from, std::size_t to, std::size_t path) {
             // Invocations leave this loop in different iterations.
@@ -239,6 +241,14 @@ private:
         markUsesOutside(region);
     }
 
+    /// Takes every phi and variable for divergent, which needs no more walks.
+    void markAllJoins() {
+        for (std::size_t at = 0; !hasMarkedAll_ && at < function_.size(); ++at)
+            if (function_[at].opcode == OpPhi || function_[at].opcode == OpVariable)
+                mark(at);
+        hasMarkedAll_ = true;
+    }
+
     void markPhisOf(std::size_t block) {
         for (std::size_t at = blocks_[block].begin; at < blocks_[block].end; ++at) {
             const Statement &phi = function_[at];
@@ -258,12 +268,14 @@ private:
                 for (const std::size_t variable : variablesWrittenBy(function_[at]))
                     defined.insert(variable);
             }
-        for (const std::size_t at : defined)
+        for (const std::size_t at : defined) {
+            budget_ -= 1 + std::ssize(users_[at]);
             for (const std::size_t user : users_[at])
                 // A store that comes before the region, such as that of a loop's counter, reads nothing.
                 if (isOutside(user) &&
                     (function_[user].opcode != OpStore || positionOf(function_[user][0]) != at))
                     mark(user);
+        }
     }
 
     const Declarations &module_;
@@ -275,6 +287,9 @@ private:
     std::vector<bool> isDivergent_;
     llvm::SmallVector<std::size_t> worklist_;
     std::vector<Id> found_;
+    /// Regions overlap, so a loop with very many divergent exits would take quadratic time.
+    std::ptrdiff_t budget_ = 64 * std::ssize(function_);
+    bool hasMarkedAll_ = false;
 };
 
 } // namespace

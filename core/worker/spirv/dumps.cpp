@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <set>
+
 namespace irscope::spirv {
 namespace {
 
@@ -25,6 +27,13 @@ std::optional<double> secondsIn(StringRef line) {
     if (columns.size() == 7 && llvm::to_float(columns[2], seconds))
         return seconds;
     return std::nullopt;
+}
+
+/// Returns the id in a name such as "12" or "_struct_12"; 0 for any other name.
+std::uint32_t idShownBy(StringRef name) {
+    std::uint32_t id = 0;
+    name.consume_front("_struct_");
+    return llvm::to_integer(name, id, 10) ? id : 0;
 }
 
 } // namespace
@@ -69,6 +78,24 @@ void DumpNumbering::match(const std::vector<Named> &before, std::vector<Named> &
     }
 }
 
+bool DumpNumbering::isRenumbered(const std::vector<Statement> &dump) const {
+    std::set<std::string_view> names;
+    std::set<std::uint32_t> shown;
+    for (const Statement &statement : dump)
+        if (statement.text.starts_with('%')) {
+            names.insert(statement.name());
+            shown.insert(idShownBy(statement.name()));
+        }
+    const auto isTaken = [&](std::string_view name, std::uint32_t id) {
+        return idShownBy(name) == 0 && names.contains(name) && shown.contains(id);
+    };
+    return llvm::any_of(others_, [&](const auto &other) { return isTaken(other.first, other.second); }) ||
+           llvm::any_of(llvm::make_second_range(namesakes_), [&](const std::vector<Named> &group) {
+               return llvm::any_of(
+                   group, [&](const Named &named) { return isTaken(group.front().friendlyName, named.id); });
+           });
+}
+
 void DumpNumbering::start(const std::vector<Statement> &module) {
     namesakes_ = namesakesIn(module);
     for (const Statement &statement : module)
@@ -83,6 +110,8 @@ std::string DumpNumbering::numbered(std::string_view dump) {
     std::vector<Statement> statements;
     while (!dump.empty())
         statements.push_back(takeStatement(dump));
+    if (isRenumbered(statements))
+        *this = {};
     Namesakes now = namesakesIn(statements);
     std::map<std::string, std::uint32_t, std::less<>> ids;
     for (auto &[name, group] : now) {
@@ -96,10 +125,8 @@ std::string DumpNumbering::numbered(std::string_view dump) {
     const auto numberOf = [&](std::string_view name) {
         if (const auto named = ids.find(name); named != ids.end())
             return std::to_string(named->second);
-        StringRef digits = name;
-        digits.consume_front("_struct_");
-        if (isAllDigits(digits))
-            return digits.str();
+        if (const std::uint32_t id = idShownBy(name); id != 0)
+            return std::to_string(id);
         const auto [other, isNew] = others.try_emplace(std::string(name));
         if (isNew) {
             const auto old = others_.find(name);

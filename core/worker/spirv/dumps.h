@@ -26,6 +26,8 @@ private:
     };
     using Namesakes = std::map<std::string, std::vector<Named>>;
 
+    /// Returns true if the dump shows a number that a name had, as it does after --compact-ids.
+    [[nodiscard]] bool isRenumbered(const std::vector<Statement> &dump) const;
     [[nodiscard]] static Namesakes namesakesIn(const std::vector<Statement> &statements);
     static void match(const std::vector<Named> &before, std::vector<Named> &after);
 

@@ -108,8 +108,11 @@ Version Recorder::versionOf(const Section &section, ValueId id) {
         version.name = tables_.intern(section.definition->name());
         // glslang writes a function's parameter types after its name.
         std::string plain = section.sourceName.substr(0, section.sourceName.find('('));
-        if (origin_.isStage && section.kind == Version::Kind::Function && plain != origin_.kernel)
-            plain = origin_.kernel + "::" + (plain.empty() ? std::string(section.definition->name()) : plain);
+        if (origin_.isStage && section.kind == Version::Kind::Function && plain != origin_.kernel) {
+            const std::string own(section.definition->name());
+            version.name = tables_.intern(origin_.kernel + '.' + own);
+            plain = origin_.kernel + "::" + (plain.empty() ? own : plain);
+        }
         if (plain != section.definition->name())
             version.demangled = tables_.intern(plain);
     }

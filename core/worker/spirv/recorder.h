@@ -14,7 +14,7 @@ struct ModuleOrigin {
     std::vector<ValueId> replaced; ///< The functions and globals that the module replaces.
     /// The ids in `replaced` that pass to the SPIR-V function or variable of the same name.
     std::unordered_map<std::string, ValueId> inheritedIds;
-    bool isStage = false; ///< Then its functions are shown as STAGE::NAME, since each stage has a "main".
+    bool isStage = false; ///< Then its functions are named STAGE.NAME, since each stage has a "main".
 };
 
 class Recorder {

@@ -198,7 +198,14 @@ void run(RunRequest request, Channel &channel) {
     const std::vector<ShaderModule> shaders = compileShaders(request, channel);
     channel.sendPhase("reading " + request.input.name, true);
     const auto [modules, failure, isOnlyInvalid] = loadWithFittingTools(shaders, request, channel);
-    channel.send(record::Host{HostKind::Worker, commandInUse(request), tools().description()});
+    channel.send(
+        record::Host{HostKind::Worker, commandInUse(request), tools().description(), tools().folder()});
+    if (!failure && request.input.compiled.empty() && hasCompiledModule(request.input, request.settings)) {
+        std::string compiled;
+        for (const Words &module : modules)
+            compiled += bytesOf(module);
+        channel.send(record::Compiled{std::move(compiled)});
+    }
     if (failure && !isOnlyInvalid)
         channel.finish(*failure);
 

@@ -16,18 +16,47 @@ namespace {
 namespace fs = std::filesystem;
 using Command = std::vector<std::string>;
 
-/// Returns the settings as they apply to one of the request's files.
+std::string installedGlslang() {
+    return firstInstalled({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"});
+}
+
+/// Returns the settings as they apply to one of the request's files. The entry point and the stage are those
+/// of the input alone, and a file in another language gets only the macros and the folders.
 Settings settingsFor(const Input &file, const RunRequest &request) {
     Settings settings = request.settings;
-    if (&file != &request.input)
-        settings.entry.clear();
-    if (file.format != request.input.format && request.input.isSource()) {
+    if (&file == &request.input)
+        return settings;
+    const bool isOtherLanguage = file.format != request.input.format && request.input.isSource();
+    settings.entry.clear();
+    if (isOtherLanguage)
         settings.compiler.clear();
-        std::erase_if(settings.compilerFlags, [](llvm::StringRef flag) {
-            return flag.size() <= 2 || (!flag.starts_with("-D") && !flag.starts_with("-I"));
-        });
+    const Command flags = std::exchange(settings.compilerFlags, {});
+    for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
+        if (llvm::is_contained<std::initializer_list<llvm::StringRef>>(
+                {"-S", "-T", "-stage", "-e", "-E", "-entry"}, *flag))
+            flag += flag + 1 != flags.end();
+        else if (!isOtherLanguage ||
+                 (flag->size() > 2 && (flag->starts_with("-D") || flag->starts_with("-I"))))
+            settings.compilerFlags.push_back(*flag);
     }
     return settings;
+}
+
+/// Returns HLSL or Slang after glslang's preprocessor, so that the search for entry points sees the included
+/// structs and only the active branches. Text that glslang cannot preprocess stays as it is.
+Input preprocessed(const Input &file, const Settings &settings) {
+    Input result{file.name, file.path, file.format, plainText(file.bytes)};
+    if (file.format == Input::Format::Glsl || result.bytes.find('#') == std::string::npos)
+        return result;
+    Command command = {installedGlslang(), "-E", "-D", "--stdin", "-S", "frag"};
+    if (!file.path.empty())
+        command.push_back("-I" + fs::path(file.path).parent_path().string());
+    std::ranges::copy_if(settings.compilerFlags, std::back_inserter(command), [](llvm::StringRef flag) {
+        return flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-I"));
+    });
+    if (Result<ToolOutput> output = runTool(command, result.bytes); output && output->succeeded)
+        result.bytes = std::move(output->printed);
+    return result;
 }
 
 std::string adviceFor(const Input &file, const Command &command, bool hasRun) {
@@ -52,24 +81,24 @@ Result<std::vector<std::string>> compile(const Input &file, const RunRequest &re
             "cannot make a temporary folder for the compiler. Set TMPDIR to a folder that can be written"};
     ShaderFiles files{file.path, isGlslang ? inMemory.path() : (scratch / "module.spv").string()};
     // Text that differs from the file has been edited, or had a byte-order mark, which glslang rejects.
-    const Input plain{file.name, file.path, file.format, plainText(file.bytes)};
+    const std::string text = plainText(file.bytes);
     const fs::path name = fs::path(file.name).filename();
-    if (const auto saved = llvm::MemoryBuffer::getFile(file.path);
-        !saved || (*saved)->getBuffer() != plain.bytes) {
+    if (const auto saved = llvm::MemoryBuffer::getFile(file.path); !saved || (*saved)->getBuffer() != text) {
         files.source = isGlslang ? "" : scratch / name;
-        if (!isGlslang && !(std::ofstream(files.source) << plain.bytes << std::flush))
+        if (!isGlslang && !(std::ofstream(files.source) << text << std::flush))
             return Failure{"cannot write the temporary file " + files.source};
         if (!file.path.empty())
             settings.compilerFlags.push_back("-I" + fs::path(file.path).parent_path().string());
     }
-    Result<std::vector<Command>> commands = shaderCommands(plain, settings, files, addsLines);
+    Result<std::vector<Command>> commands =
+        shaderCommands(preprocessed(file, settings), settings, files, addsLines);
     if (!commands)
         return commands.failure();
     std::vector<std::string> modules;
     for (Command &command : *commands) {
         if (command.front() == "glslangValidator")
-            command.front() = firstInstalled({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"});
-        const Result<ToolOutput> output = runTool(command, files.source.empty() ? plain.bytes : "");
+            command.front() = installedGlslang();
+        const Result<ToolOutput> output = runTool(command, files.source.empty() ? text : "");
         if (!output)
             return Failure{file.name + " does not compile: " + output.failure().message +
                            adviceFor(file, command, false)};
@@ -129,23 +158,14 @@ std::vector<ShaderModule> compileShaders(const RunRequest &request, Channel &cha
         addTwins(modules, request);
         return modules;
     }
-    std::string compiled;
-    bool areBinaries = true;
     for (const Input *file : filesOf(request)) {
         if (file->language() != Language::Spirv)
             channel.finish(Failure{file->name + " is no shader, so it cannot be a stage of the pipeline"});
         channel.sendPhase("compiling " + file->name, true);
         for (std::string &bytes :
-             file->isSource() ? channel.require(compile(*file, request, false)) : std::vector{file->bytes}) {
-            const Words words = wordsOf(bytes);
-            areBinaries &=
-                modulesIn(words).size() == 1 && words.front() == spv::MagicNumber && bytesOf(words) == bytes;
-            compiled += bytes;
+             file->isSource() ? channel.require(compile(*file, request, false)) : std::vector{file->bytes})
             modules.push_back({file->name, std::move(bytes)});
-        }
     }
-    if (input.isSource() && areBinaries)
-        channel.send(record::Compiled{std::move(compiled)});
     addTwins(modules, request);
     return modules;
 }
@@ -155,8 +175,7 @@ std::vector<std::string> commandInUse(const RunRequest &request) {
     if (!input.isSource())
         return {};
     const Result<std::vector<Command>> commands =
-        shaderCommands({input.name, input.path, input.format, plainText(input.bytes)}, request.settings,
-                       {input.name, "input.spv"});
+        shaderCommands(preprocessed(input, request.settings), request.settings, {input.name, "input.spv"});
     return commands ? commands->front() : Command();
 }
 

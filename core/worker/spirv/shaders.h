@@ -12,8 +12,7 @@ struct ShaderModule {
     Words twin;        ///< See locations.h. Empty if there is none.
 };
 
-/// Returns one module for each SPIR-V file, and for each entry point of source. Sends record::Compiled if the
-/// input is source that it has compiled. A failure ends the run.
+/// Returns one module for each SPIR-V file, and for each entry point of source. A failure ends the run.
 [[nodiscard]] std::vector<ShaderModule> compileShaders(const RunRequest &request, Channel &channel);
 
 /// Returns the command that compiles the input's first module, as a user would type it; empty for SPIR-V.

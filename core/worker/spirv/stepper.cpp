@@ -27,10 +27,6 @@ std::vector<Words> statesOf(const Words &input, const std::vector<SpirvFlag> &fl
 
 } // namespace
 
-bool validatesSteps(const Pipeline &pipeline) {
-    return !llvm::is_contained(pipeline.spirvOptions, "--skip-validation");
-}
-
 /// The steps of one module, which all run in one optimiser.
 class StepRunner::ModuleRun {
 public:
@@ -59,21 +55,16 @@ public:
         beginNextPass();
         if (passCount_ == 0)
             return words_;
-        // An export is observed only to find the step that is at fault.
+        if (!recorder_ && !stopsAtInvalid())
+            if (std::optional<Words> result = runUnobserved())
+                return std::move(*result);
         const Words input = words_;
-        const PassObserver observer = [this](Optimised pass) { endPass(std::move(pass)); };
-        Optimised result = recorder_ ? Optimised() : tools().optimise(input, flags_, {});
-        if (!result.words || stopsAtInvalid() || (mustBeValid() && tools().validate(*result.words, rules_))) {
-            const Optimised observed = tools().optimise(input, flags_, observer);
-            if (!observed.words || passesRun_ < passCount_)
-                fail(observed.messages.empty() ? "it gave no reason" : observed.messages);
-            return result.words.value_or(words_);
-        }
-        while (next_ <= planned_.size()) {
-            runner_.steps_.end({});
-            beginNextPass();
-        }
-        return std::move(*result.words);
+        const Optimised result =
+            tools().optimise(input, flags_, [this](Optimised pass) { endPass(std::move(pass)); });
+        if (!result.words || passesRun_ < passCount_)
+            fail(result.messages.empty() ? "it gave no reason" : result.messages);
+        // Observing another SPIRV-Tools can change how it numbers ids.
+        return recorder_ ? words_ : tools().optimise(input, flags_, {}).words.value_or(words_);
     }
 
 private:
@@ -84,7 +75,8 @@ private:
     };
 
     [[nodiscard]] bool validates() const {
-        return validatesSteps(settings_.pipeline) && runner_.request_.exportFormat != ExportFormat::AsShown;
+        return !llvm::is_contained(settings_.pipeline.spirvOptions, "--skip-validation") &&
+               runner_.request_.exportFormat != ExportFormat::AsShown;
     }
 
     /// Returns true if the module after the last pass that runs is the pipeline's result.
@@ -96,6 +88,18 @@ private:
     [[nodiscard]] bool stopsAtInvalid() const {
         return validates() && (settings_.verifyEach ||
                                llvm::is_contained(settings_.pipeline.spirvOptions, "--validate-after-all"));
+    }
+
+    /// Returns nothing if the run is at fault. It must then be observed, to find the step.
+    [[nodiscard]] std::optional<Words> runUnobserved() {
+        std::optional<Words> result = tools().optimise(words_, flags_, {}).words;
+        if (!result || (mustBeValid() && tools().validate(*result, rules_)))
+            return std::nullopt;
+        while (next_ <= planned_.size()) {
+            runner_.steps_.end({});
+            beginNextPass();
+        }
+        return result;
     }
 
     [[noreturn]] void fail(std::string message) const {

@@ -40,7 +40,4 @@ private:
     TextId kernel_{};
 };
 
-/// Returns false if the pipeline has the option --skip-validation.
-[[nodiscard]] bool validatesSteps(const Pipeline &pipeline);
-
 } // namespace irscope::spirv

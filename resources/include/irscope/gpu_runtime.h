@@ -19,6 +19,7 @@
 
 #include <limits.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* A vector of two or four elements is aligned to its size, up to 16 bytes. */
 #define IRSCOPE_VECTORS_(name, type)                                                                         \

@@ -177,7 +177,8 @@ void PipelineEditor::askForParameters() {
 }
 
 void PipelineEditor::copyCommand() {
-    const OptCommand command = optCommand(document_.input(), document_.settings(), document_.host().kind);
+    const OptCommand command =
+        optCommand(document_.input(), document_.settingsInUse(), document_.host().kind);
     QGuiApplication::clipboard()->setText(QString::fromStdString(command.text));
     QString caveats;
     for (const std::string &reason : command.inexact)

@@ -115,6 +115,12 @@ void BindingTable::present(const ResourceGraph &graph, const Theme &theme) {
         row->setExpanded(addMembers(*row, node, theme));
         rows += static_cast<int>(node.resource().members.size());
     }
+    // Names need the room, so Before is shown only if it says something of its own.
+    bool anyDiffers = false;
+    for (QTreeWidgetItemIterator row(this); *row; ++row)
+        anyDiffers |= !(*row)->text(2).startsWith((*row)->text(1));
+    setColumnHidden(1, !anyDiffers);
+    headerItem()->setText(2, anyDiffers ? tr("After") : tr("Place"));
     if (rows <= maxExpandedRows)
         expandAll();
     if (order.empty())

@@ -16,9 +16,7 @@ void addFiles(Workbench &workbench, const QStringList &paths) {
         Result<Input> shader = readShader(path);
         if (!shader)
             return workbench.showError(QString::fromStdString(shader.failure().message));
-        if (shader->path != workbench.document.input().path &&
-            std::ranges::count(shaders, shader->path, &Input::path) == 0)
-            shaders.push_back(std::move(*shader));
+        addShader(shaders, workbench.document.input(), std::move(*shader));
     }
     workbench.document.edit(QObject::tr("Add shader stages"),
                             [&](Settings &settings) { changeShaders(settings, shaders); });

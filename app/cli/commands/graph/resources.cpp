@@ -4,9 +4,11 @@
 #include "analysis/resources/warnings.h"
 #include "commands/graph/graph.h"
 #include "document/reflection.h"
+#include "pipeline/stages.h"
 #include "render/resources/dot.h"
 #include "render/resources/labels.h"
 #include "render/resources/picture.h"
+#include "workspace/last_optimised.h"
 
 namespace irscope::cli {
 namespace {
@@ -107,7 +109,14 @@ QJsonArray warningsJson(const Trace &trace, const std::vector<ResourceWarning> &
 } // namespace
 
 Result<std::string> resourceGraph(const Invocation &invocation, const GraphOptions &own, StepIndex base) {
-    const StepIndex step = invocation.step();
+    // Machine code has no resources.
+    const Pipeline &pipeline = invocation.document.settings().pipeline;
+    const StepIndex step =
+        invocation.options.step || !generatesMachineCode(pipeline)
+            ? invocation.step()
+            : lastOptimisedStep(invocation.trace(), pipeline, StepIndex::Input, invocation.step());
+    if (base == invocation.step())
+        base = step;
     const Result<StepIndex> since = invocation.base(own.from);
     if (!since)
         return since.failure();

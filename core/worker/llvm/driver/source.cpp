@@ -1,6 +1,7 @@
 #include "worker/llvm/driver/source.h"
 
 #include "toolchain/compiler_command.h"
+#include "toolchain/gpu_source.h"
 #include "worker/compiler/compilation.h"
 #include "worker/compiler/module_notes.h"
 #include "worker/llvm/driver/emit.h"
@@ -32,6 +33,30 @@ std::string isolateIn(const std::string &compiled, const RunRequest &request, Ch
     return llvm::to_string(*module) + print(notes);
 }
 
+/// clang takes a triple for that of the host, which is compiled only on request.
+std::optional<Failure> checkDeviceTarget(const Input &input, const Settings &settings) {
+    const Target &target = settings.target;
+    const bool isForHost = llvm::any_of(settings.compilerFlags,
+                                        [](llvm::StringRef flag) { return flag.ends_with("-host-only"); });
+    if (!input.isCudaOrHip() || !target.isSet() || target.isNative() ||
+        target.name.starts_with(deviceArchitecture(input)) ||
+        (target.isTriple() && (isForHost || !settings.command.empty())))
+        return std::nullopt;
+    return Failure{input.name + ": its kernels compile for " + deviceTriple(input) + ", and not for " +
+                   target.name + ". For the host's code, give --cflag=--offload-host-only"};
+}
+
+/// llc's back ends for GPUs take the processor and the version of PTX from the command, and not from
+/// functions.
+void takeProcessorFrom(llvm::StringRef module, Settings &settings) {
+    const auto valueOf = [&](const char *attribute) {
+        return module.split(attribute).second.split('"').first.str();
+    };
+    settings.cpu = valueOf("\"target-cpu\"=\"");
+    if (settings.features.empty())
+        settings.features = valueOf("\"target-features\"=\"");
+}
+
 /// Sends the bare SPIR-V back end's output for a module that a compiler has optimised.
 [[noreturn]] void exportSpirv(std::string bitcode, const RunRequest &request, Channel &channel) {
     llvm::LLVMContext context;
@@ -49,6 +74,8 @@ std::string compileSource(RunRequest &request, Channel &channel) {
     if (!optOptions().triple.empty())
         channel.finish(Failure{input.name + ": -mtriple only renames the target of IR that is already made. "
                                             "To compile source for a target, use --target"});
+    if (const std::optional<Failure> failure = checkDeviceTarget(input, settings))
+        channel.finish(*failure);
     const bool attaches = isAttached(request);
     Settings forCompiler = settings;
     if (!attaches && usesCompilersPipeline(input, settings)) {
@@ -78,6 +105,8 @@ std::string compileSource(RunRequest &request, Channel &channel) {
             Failure{"the command's own output can be made only by the compiler's own pipeline. Choose a "
                     "preset such as default<O2>, or export a .o file"});
     compilation.sendHost(HostKind::Worker);
+    if (input.isCudaOrHip())
+        takeProcessorFrom(input.compiled, request.settings);
     request.tracksLocations = notesOf(input.compiled).hasAddedLocations;
     return std::move(input.compiled);
 }

@@ -51,8 +51,8 @@ llvm::StringRef nameInParallelLoops(const PointerFlow &flow) {
                                    ? llvm::dyn_cast_or_null<llvm::Function>(call->getArgOperand(1))
                                    : nullptr;
             if (body && body->arg_size() == 3)
-                for (const auto &[load, loaded] : fieldUsesOf(*body->getArg(2)).loads)
-                    if (loaded == offset)
+                for (const auto &[load, loaded] : fieldUsesOf(*body->getArg(2)).accesses)
+                    if (loaded == offset && llvm::isa<llvm::LoadInst>(load))
                         offer(name, nameInAccesses(followPointer(*load)));
         }
     return name;
@@ -71,11 +71,16 @@ llvm::StringRef halideNameOf(const llvm::CallBase &allocation) {
     const llvm::Value *size = allocation.arg_size() == 2 ? allocation.getArgOperand(1) : nullptr;
     if (!name.empty() || !llvm::isa_and_nonnull<llvm::Instruction>(size))
         return name;
-    // Unswitching copies a loop with its allocation, and one copy may never touch the buffer.
+    // Unswitching copies a loop with its allocation, and one copy may never touch the buffer. The
+    // size does not tell which buffer that is if several have it.
     for (const llvm::User *user : size->users())
         if (const auto *copy = llvm::dyn_cast<llvm::CallBase>(user);
             copy && calleeOf(*copy) == calleeOf(allocation))
-            offer(name, ownNameOf(*copy));
+            if (const llvm::StringRef other = ownNameOf(*copy); !other.empty()) {
+                if (!name.empty() && name != other)
+                    return {};
+                name = other;
+            }
     return name;
 }
 

@@ -142,41 +142,30 @@ private:
                                              comparison.getPredicate() == llvm::CmpInst::ICMP_EQ ? 0 : 1);
     }
 
-    /// Continues at every load of that field of a local struct.
-    void storeInField(const llvm::Instruction &writer, const llvm::Value *address) {
+    using Accesses = llvm::SmallPtrSet<const llvm::Instruction *, 16>;
+
+    /// Continues at the loads that can read what `writer` has stored in a local variable, or in its field.
+    void store(const llvm::Instruction &writer, const llvm::Value *address, bool isDirect) {
         std::int64_t offset = 0;
-        const auto *record = llvm::dyn_cast_or_null<llvm::AllocaInst>(
+        const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(
             address && address->getType()->isPointerTy()
                 ? llvm::GetPointerBaseWithConstantOffset(address, offset, writer.getDataLayout())
                 : nullptr);
-        if (!record || !record->getAllocatedType()->isStructTy())
+        if (!variable)
             return escape(Escape::Stored);
-        if (llvm::is_contained(flow_.fields, std::pair(record, offset)))
-            return;
-        flow_.fields.emplace_back(record, offset);
-        const FieldUses uses = fieldUsesOf(*record);
-        if (!uses.others.empty())
-            escape(Escape::Stored);
-        for (const auto &[load, loaded] : uses.loads)
-            if (loaded == offset)
-                reach(*load);
-    }
-
-    /// Continues at the loads that can read what `writer` has stored in a local variable.
-    void store(const llvm::Instruction &writer, const llvm::Value *address, bool isDirect) {
-        const auto *variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(address);
-        if (!variable || variable->getAllocatedType()->isStructTy())
-            return storeInField(writer, address);
-        if (isDirect && !flow_.variable)
+        if (isDirect && !flow_.variable && address == variable)
             flow_.variable = variable;
+        flow_.fields.emplace_back(variable, offset);
+        const FieldUses uses = fieldUsesOf(*variable);
+        if (llvm::any_of(uses.others, [&](const llvm::User *user) { return user != &writer; }))
+            escape(Escape::Stored);
+        Accesses accesses;
         llvm::SmallPtrSet<const llvm::BasicBlock *, 16> accessed;
-        for (const llvm::User *user : variable->users()) {
-            const llvm::Instruction *access = attachedInstruction(user);
-            if (access && llvm::getLoadStorePointerOperand(access) == variable)
+        for (const auto &[access, at] : uses.accesses)
+            if (at == offset) {
+                accesses.insert(access);
                 accessed.insert(access->getParent());
-            else if (access && access != &writer && !access->isLifetimeStartOrEnd())
-                escape(Escape::Stored);
-        }
+            }
         llvm::SmallPtrSet<const llvm::BasicBlock *, 32> entered;
         llvm::SmallVector<const llvm::Instruction *> starts{writer.getNextNode()};
         const auto leave = [&](const llvm::BasicBlock *block) {
@@ -189,14 +178,14 @@ private:
             leave(writer.getParent());
         while (!starts.empty())
             if (const llvm::Instruction *start = starts.pop_back_val();
-                start && (!accessed.contains(start->getParent()) || survives(start, variable)))
+                start && (!accessed.contains(start->getParent()) || survives(start, accesses)))
                 leave(start->getParent());
     }
 
     /// Follows the loads up to the next store to the variable. Returns true if the block ends first.
-    bool survives(const llvm::Instruction *from, const llvm::AllocaInst *variable) {
+    bool survives(const llvm::Instruction *from, const Accesses &accesses) {
         for (; from; from = from->getNextNode()) {
-            if (llvm::getLoadStorePointerOperand(from) != variable)
+            if (!accesses.contains(from))
                 continue;
             if (llvm::isa<llvm::StoreInst>(from))
                 return false;
@@ -269,19 +258,19 @@ FieldUses fieldUsesOf(const llvm::Value &address) {
         const auto [pointer, offset] = pending.pop_back_val();
         for (const llvm::Use &use : pointer->uses()) {
             const llvm::Instruction *user = attachedInstruction(use.getUser());
-            if (!user || user->isLifetimeStartOrEnd() ||
-                (llvm::isa<llvm::StoreInst>(user) && use.getOperandNo() == 1))
+            if (!user || user->isLifetimeStartOrEnd())
                 continue;
             const auto *step = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
             llvm::APInt distance(step ? user->getDataLayout().getIndexSizeInBits(step->getAddressSpace()) : 1,
                                  0);
-            const auto *load = llvm::dyn_cast<llvm::LoadInst>(user);
+            const bool isStore = llvm::isa<llvm::StoreInst>(user) && use.getOperandNo() == 1;
             if (llvm::isa<llvm::BitCastInst>(user) ||
                 (step && step->accumulateConstantOffset(user->getDataLayout(), distance)))
                 pending.emplace_back(user, std::uint64_t(offset) + distance.sextOrTrunc(64).getZExtValue());
-            else if (load && load->getType()->isPointerTy())
-                uses.loads.emplace_back(load, offset);
-            else if (!load || load->getType()->isAggregateType() || load->getType()->isVectorTy())
+            else if (isStore || (llvm::isa<llvm::LoadInst>(user) && user->getType()->isSingleValueType() &&
+                                 !user->getType()->isVectorTy()))
+                uses.accesses.emplace_back(user, offset);
+            else
                 uses.others.push_back(user);
         }
     }

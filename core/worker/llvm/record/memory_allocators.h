@@ -36,11 +36,11 @@ struct HeapRequest {
 /// Returns `bytes` times a constant, or -1 if either is unknown or the product needs more than 63 bits.
 [[nodiscard]] std::int64_t timesConstant(std::int64_t bytes, const llvm::Value *factor);
 
-/// How a struct is used through its address, and through pointers at constant offsets from it.
+/// How memory is used through its address, and through pointers at constant offsets from it.
 struct FieldUses {
-    llvm::SmallVector<std::pair<const llvm::LoadInst *, std::int64_t>>
-        loads;                                    ///< Of pointers, each with its offset.
-    llvm::SmallVector<const llvm::User *> others; ///< All but loads, stores and markers.
+    /// The loads and stores, each with its offset.
+    llvm::SmallVector<std::pair<const llvm::Instruction *, std::int64_t>> accesses;
+    llvm::SmallVector<const llvm::User *> others; ///< All else that may read a pointer from it.
 };
 
 [[nodiscard]] FieldUses fieldUsesOf(const llvm::Value &address);
@@ -51,7 +51,7 @@ struct PointerFlow {
     /// The successors that a branch takes when the pointer is null.
     llvm::SmallVector<std::pair<const llvm::BasicBlock *, unsigned>, 2> nullExits;
     const llvm::AllocaInst *variable = nullptr; ///< The local variable that it is stored in directly.
-    /// The fields of local structs that it is stored in, each with its offset.
+    /// The local variables that it is stored in, each with the offset.
     llvm::SmallVector<std::pair<const llvm::AllocaInst *, std::int64_t>, 1> fields;
     Allocation::Escape escape = Allocation::Escape::None;
 };

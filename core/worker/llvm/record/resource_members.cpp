@@ -4,6 +4,7 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Operator.h>
 
 #include <set>
 
@@ -18,10 +19,12 @@ public:
     }
 
     /// Returns the innermost members that hold any of these bytes of the struct.
-    [[nodiscard]] std::vector<std::uint32_t> membersIn(std::uint64_t begin, std::uint64_t end) const {
+    /// An access with an index must start in an array, or else there are none.
+    [[nodiscard]] std::vector<std::uint32_t> membersIn(std::uint64_t begin, std::uint64_t end,
+                                                       bool hasIndex) const {
         std::vector<std::uint32_t> found;
         for (const Leaf &leaf : leaves_)
-            if (leaf.begin < end && begin < leaf.end)
+            if (leaf.begin < end && begin < leaf.end && (!hasIndex || leaf.isArray))
                 found.push_back(leaf.member);
         return found;
     }
@@ -33,6 +36,7 @@ private:
         std::uint32_t member = 0;
         std::uint64_t begin = 0;
         std::uint64_t end = 0;
+        bool isArray = false;
     };
 
     void add(llvm::Type *type, std::uint32_t depth, std::uint64_t start, bool isInArray) {
@@ -50,7 +54,8 @@ private:
             // An array without a length reaches to the end of the buffer.
             const std::uint64_t size = layout_.getTypeAllocSize(part);
             if (!isInArray && (part->isArrayTy() || members.size() == index + 1))
-                leaves_.push_back({index, start + offset, size == 0 ? UINT64_MAX : start + offset + size});
+                leaves_.push_back({index, start + offset, size == 0 ? UINT64_MAX : start + offset + size,
+                                   part->isArrayTy()});
         }
     }
 
@@ -58,25 +63,48 @@ private:
     std::vector<Leaf> leaves_;
 };
 
-/// Returns the offset of a pointer in the struct that a resource holds, or holds an array of.
-std::optional<std::uint64_t> offsetIn(const llvm::Value &pointer, llvm::Type &contents,
-                                      const llvm::DataLayout &layout) {
-    llvm::APInt offset(layout.getIndexTypeSizeInBits(pointer.getType()), 0);
-    const llvm::Value *base =
-        pointer.stripAndAccumulateConstantOffsets(layout, offset, /*AllowNonInbounds=*/true);
-    auto *record = llvm::dyn_cast<llvm::StructType>(&contents);
-    if (isGetPointer(*base) && record) {
+/// Where a pointer points in the struct that a resource holds, or holds an array of.
+struct Offset {
+    std::uint64_t bytes = 0;
+    bool hasIndex = false; ///< True if a variable index steps through something smaller than the struct.
+};
+
+std::optional<Offset> offsetIn(const llvm::Value *pointer, llvm::Type &contents,
+                               const llvm::DataLayout &layout) {
+    llvm::Type *element = &contents;
+    while (element->isArrayTy())
+        element = element->getArrayElementType();
+    const std::uint64_t size = layout.getTypeAllocSize(element);
+    const bool isRepeated = contents.isArrayTy() && size > 0;
+    Offset offset;
+    // Unreachable code can hold a cycle of these.
+    for (int steps = 0; steps < 32; ++steps) {
+        const auto *step = llvm::dyn_cast<llvm::GEPOperator>(pointer->stripPointerCasts());
+        if (!step)
+            break;
+        llvm::APInt constant(layout.getIndexSizeInBits(step->getPointerAddressSpace()), 0);
+        llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4> scales;
+        if (!step->collectOffset(layout, constant.getBitWidth(), scales, constant) || constant.isNegative())
+            return std::nullopt;
+        offset.bytes += constant.getLimitedValue();
+        for (const auto &[index, scale] : scales)
+            offset.hasIndex |= !isRepeated || scale.urem(size) != 0;
+        pointer = step->getPointerOperand();
+    }
+    const llvm::Value *base = pointer->stripPointerCasts();
+    if (auto *record = llvm::dyn_cast<llvm::StructType>(&contents); record && isGetPointer(*base)) {
         const auto *member =
             llvm::dyn_cast<llvm::ConstantInt>(llvm::cast<llvm::CallInst>(base)->getArgOperand(1));
         if (!member || member->uge(record->getNumElements()))
             return std::nullopt;
-        return layout.getStructLayout(record)->getElementOffset(member->getZExtValue()) +
-               offset.getLimitedValue();
+        offset.bytes += layout.getStructLayout(record)->getElementOffset(member->getZExtValue());
+    } else if (!isGetPointer(*base) && !dxil::forwardsHandle(*base) &&
+               !llvm::isa<llvm::GlobalVariable>(base)) {
+        return std::nullopt;
     }
-    const bool isElement = isGetPointer(*base) || dxil::forwardsHandle(*base);
-    if (isElement || (llvm::isa<llvm::GlobalVariable>(base) && record))
-        return offset.getLimitedValue();
-    return std::nullopt;
+    if (isRepeated)
+        offset.bytes %= size;
+    return offset;
 }
 
 } // namespace
@@ -108,11 +136,13 @@ std::vector<std::uint32_t> usedMembers(const IrResource &resource, const Accesse
         const llvm::Value *pointer =
             accesses.escapes.empty() ? llvm::getLoadStorePointerOperand(access) : nullptr;
         const auto offset =
-            pointer && !tree.members.empty() ? offsetIn(*pointer, *resource.contents, layout) : std::nullopt;
+            pointer && !tree.members.empty() ? offsetIn(pointer, *resource.contents, layout) : std::nullopt;
         const std::vector<std::uint32_t> members =
             offset ? tree.membersIn(
-                         *offset,
-                         *offset + layout.getTypeStoreSize(llvm::getLoadStoreType(access)).getKnownMinValue())
+                         offset->bytes,
+                         offset->bytes +
+                             layout.getTypeStoreSize(llvm::getLoadStoreType(access)).getKnownMinValue(),
+                         offset->hasIndex)
                    : std::vector<std::uint32_t>();
         if (members.empty())
             return {Resource::whole};

@@ -12,7 +12,7 @@ namespace irscope {
 /// Returns the members of a struct, or of the element type of an array of structs. `type` may be null.
 [[nodiscard]] std::vector<Resource::Member> membersOf(llvm::Type *type, const llvm::DataLayout &layout);
 
-/// Returns the members that loads and stores at constant offsets reach. Any other access may reach them all.
+/// Returns the members that loads and stores reach. Any other access may reach them all.
 [[nodiscard]] std::vector<std::uint32_t> usedMembers(const IrResource &resource, const Accesses &accesses,
                                                      const llvm::DataLayout &layout);
 

@@ -12,12 +12,6 @@
 namespace irscope {
 namespace {
 
-bool hasKernelConvention(const llvm::Function &function) {
-    const llvm::CallingConv::ID convention = function.getCallingConv();
-    return convention == llvm::CallingConv::SPIR_KERNEL || convention == llvm::CallingConv::AMDGPU_KERNEL ||
-           convention == llvm::CallingConv::PTX_Kernel;
-}
-
 Resource::Kind kindOf(IrResource::Kind kind) {
     using enum Resource::Kind;
     return std::array{StorageBuffer, UniformBuffer,        Image, Sampler, PushConstant, Workgroup, Global,
@@ -33,7 +27,8 @@ std::string descriptorTypeOf(const IrResource &resource) {
     if (resource.kind != Image)
         return resource.kind == StorageBuffer   ? "storage_buffer"
                : resource.kind == UniformBuffer ? "uniform_buffer"
-                                                : "sampler";
+               : resource.kind == Sampler       ? "sampler"
+                                                : "";
     // The parameters are those of OpTypeImage.
     constexpr unsigned buffer = 5, subpassData = 6;
     const auto *image = llvm::dyn_cast_or_null<llvm::TargetExtType>(resource.contents);
@@ -48,6 +43,16 @@ std::string descriptorTypeOf(const IrResource &resource) {
                                                       : "sampled_image";
 }
 
+/// Returns "kernel.argument", as the source has them.
+std::string plainNameOf(const llvm::Argument &argument) {
+    std::string name = resourceNameOf(argument);
+    if (const llvm::StringRef kernel = argument.getParent()->getName(); kernel.starts_with("_Z"))
+        name.replace(0, kernel.size(), identifierOf(kernel));
+    if (name.ends_with(".coerce"))
+        name.resize(name.rfind('.'));
+    return name;
+}
+
 Resource plain(const IrResource &found, const llvm::DataLayout &layout) {
     Resource resource{.name = found.name,
                       .kind = kindOf(found.kind),
@@ -56,6 +61,8 @@ Resource plain(const IrResource &found, const llvm::DataLayout &layout) {
                       .count = found.count,
                       .descriptorType = descriptorTypeOf(found),
                       .registerClass = found.registerClass};
+    if (const auto *argument = llvm::dyn_cast_or_null<llvm::Argument>(found.identity.origin))
+        resource.name = plainNameOf(*argument) + '+' + std::to_string(found.identity.offset);
     if (found.contents)
         resource.type = textOf(*found.contents);
     if (resource.kind != Resource::Kind::Global)
@@ -89,13 +96,9 @@ std::optional<Resource> resourceOfKernel(const llvm::Argument &argument) {
     const llvm::Type &type = *argument.getType();
     if (argument.hasByValAttr() || argument.hasByRefAttr() || (!type.isPointerTy() && !isHandleType(type)))
         return std::nullopt;
-    Resource resource{.name = resourceNameOf(argument),
+    Resource resource{.name = plainNameOf(argument),
                       .kind = Resource::Kind::StorageBuffer,
                       .type = noteOn(argument, "kernel_arg_type").str()};
-    if (const llvm::StringRef kernel = argument.getParent()->getName(); kernel.starts_with("_Z"))
-        resource.name.replace(0, kernel.size(), identifierOf(kernel));
-    if (resource.name.ends_with(".coerce"))
-        resource.name.resize(resource.name.rfind('.'));
     if (resource.type.empty())
         resource.type = textOf(type);
     if (!type.isPointerTy())

@@ -22,6 +22,9 @@ public:
     [[nodiscard]] bool hasBranchDivergence(const llvm::Function *) const override { return true; }
     [[nodiscard]] llvm::InstructionUniformity
     getInstructionUniformity(const llvm::Value *value) const override {
+        const auto *call = llvm::dyn_cast<llvm::CallBase>(value);
+        if (call && call->getCalledFunction() && isSameInWave(nameOf(*call->getCalledFunction())))
+            return llvm::InstructionUniformity::AlwaysUniform;
         return diverges(*value) ? llvm::InstructionUniformity::NeverUniform
                                 : llvm::InstructionUniformity::Default;
     }
@@ -41,23 +44,39 @@ private:
         return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(value);
     }
 
+    /// The intrinsics for SPIR-V and DXIL have the same names after their prefixes.
+    static llvm::StringRef nameOf(const llvm::Function &callee) {
+        llvm::StringRef name = callee.getName();
+        if (name.consume_front("llvm.spv.") || name.consume_front("llvm.dx.") || callee.isIntrinsic())
+            return name;
+        return builtinName(name);
+    }
+
+    static bool startsWithAny(llvm::StringRef name, std::initializer_list<const char *> starts) {
+        return llvm::any_of(starts, [&](const char *start) { return name.starts_with(start); });
+    }
+
+    /// Returns true for votes, reductions and broadcasts.
+    static bool isSameInWave(llvm::StringRef name) {
+        return (name.consume_front("sub_group_") || name.consume_front("work_group_") ||
+                name.consume_front("wave.")) &&
+               startsWithAny(name, {"any", "all", "reduce", "broadcast", "ballot", "active.countbits",
+                                    "get.lane.count"}) &&
+               !name.starts_with("ballot_");
+    }
+
     static bool diverges(const llvm::Function &callee) {
-        const llvm::StringRef name = callee.isIntrinsic() ? callee.getName() : builtinName(callee.getName());
-        if (callee.isIntrinsic() && !name.starts_with("llvm.spv.") && !name.starts_with("llvm.dx."))
-            return !callee.doesNotAccessMemory();
-        for (const char *shared :
-             {"get_group_id", "get_num_groups", "get_global_size", "get_local_size",
-              "get_enqueued_local_size", "get_global_offset", "get_work_dim", "llvm.spv.group.id",
-              "llvm.spv.num.workgroups", "llvm.spv.resource.", "__spirv_SpecConstant", "llvm.dx.group.id",
-              "llvm.dx.resource.", "dx.op.groupId", "dx.op.createHandle", "dx.op.annotateHandle",
-              "dx.op.cbufferLoad"})
-            if (name.starts_with(shared))
-                return false;
-        for (const char *own : {"get_", "sub_group_", "work_group_", "llvm.spv.", "__spirv_", "llvm.dx.",
-                                "dx.op.threadId", "dx.op.flattened", "dx.op.loadInput"})
-            if (name.starts_with(own))
-                return true;
-        return !callee.isDeclaration() || !callee.doesNotAccessMemory();
+        const llvm::StringRef name = nameOf(callee);
+        if (startsWithAny(name, {"get_group_id", "get_num_groups", "get_global_size", "get_local_size",
+                                 "get_enqueued_local_size", "get_global_offset", "get_work_dim", "group.id",
+                                 "num.workgroups", "resource.handle", "resource.getpointer", "resource.load",
+                                 "__spirv_SpecConstant", "dx.op.groupId", "dx.op.createHandle",
+                                 "dx.op.annotateHandle", "dx.op.cbufferLoad"}))
+            return false;
+        return startsWithAny(name, {"get_", "sub_group_", "work_group_", "__spirv_", "thread.id",
+                                    "flattened.", "wave.", "subgroup.", "dx.op.threadId", "dx.op.flattened",
+                                    "dx.op.loadInput"}) ||
+               !callee.isDeclaration() || !callee.doesNotAccessMemory();
     }
 };
 

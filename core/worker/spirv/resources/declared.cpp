@@ -81,6 +81,7 @@ bool DeclaredResources::isDeviceAddress(const Statement &value) const {
     const Statement &type = module[value.type];
     if (!isAddressType(type) || isAccessChain(value) || value.opcode == OpFunction)
         return false;
+    // A copy of a pointer to a number belongs to the struct that the original points into.
     return module[type[1]].opcode == OpTypeStruct ||
            !llvm::is_contained({OpPhi, OpSelect, OpCopyObject}, value.opcode);
 }
@@ -140,7 +141,10 @@ void DeclaredResources::addVariable(const Statement &variable) {
                       .set = numberOf(Decoration::DescriptorSet),
                       .binding = numberOf(Decoration::Binding),
                       .type = module.printType(described.result),
-                      .isAliased = numberOf(Decoration::Aliased) != Resource::none};
+                      .toleratesAliases = numberOf(Decoration::Aliased) != Resource::none ||
+                                          (*kind == Resource::Kind::StorageBuffer &&
+                                           (numberOf(Decoration::NonWritable) != Resource::none ||
+                                            module.decoration(element.result, Decoration::NonWritable, 0)))};
     for (const Statement *array = &contents; hasDescriptors && isArray(*array);
          array = &module.partOf(*array))
         resource.count *= module.valueOf((*array)[1]);

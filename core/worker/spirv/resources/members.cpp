@@ -1,5 +1,7 @@
 #include "worker/spirv/resources/members.h"
 
+#include "base/text.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace irscope::spirv {
@@ -43,6 +45,31 @@ Place partOf(Place place, const Statement &statement, const Declarations &module
     return place;
 }
 
+void addLayout(Resource::Member &member, const Declarations &module, const Statement &record,
+               std::uint32_t index) {
+    using spv::Decoration;
+    const Statement &type = module.partOf(record, index);
+    const Statement &element = module.withoutArrays(type);
+    const std::uint32_t stride = module.decoration(type.result, Decoration::ArrayStride).value_or(0);
+    std::vector<std::string> words;
+    if (isArray(type))
+        words.push_back("stride " + std::to_string(stride));
+    if (element.opcode == OpTypeMatrix) {
+        const bool isRowMajor = module.decoration(record.result, Decoration::RowMajor, index).has_value();
+        const std::uint32_t step =
+            module.decoration(record.result, Decoration::MatrixStride, index).value_or(0);
+        words.push_back((isRowMajor ? "rows of " : "columns of ") + std::to_string(step) + " bytes");
+        member.bytes = step * (isRowMajor ? module.partOf(element)[1] : element[1]);
+    } else if (element.opcode == OpTypeVector) {
+        member.bytes = module.partOf(element)[0] / 8 * element[1];
+    } else if (element.opcode == OpTypeInt || element.opcode == OpTypeFloat) {
+        member.bytes = element[0] / 8;
+    }
+    if (member.bytes != 0 && type.opcode == OpTypeArray)
+        member.bytes += stride * (std::max(module.valueOf(type[1]), 1U) - 1);
+    member.layout = join(words, ", ");
+}
+
 } // namespace
 
 MemberTree::MemberTree(const Declarations &module, const Statement &type) : type_(&type) {
@@ -63,6 +90,7 @@ void MemberTree::add(const Declarations &module, const Statement &type, std::uin
         children_[parent].push_back(members_.size());
         members_.push_back({name.empty() ? std::to_string(i) : name, module.printType(record[i]),
                             offset ? std::int64_t{*offset} : Resource::none, depth});
+        addLayout(members_.back(), module, record, i);
         // A pointer type may be declared after the struct.
         types_.push_back(module[record[i]].opcode == OpTypePointer ? &module[record[i]]
                                                                    : &module.partOf(record, i));
@@ -101,6 +129,7 @@ void findUsedMembers(const Declarations &module, std::span<const Statement> func
             const auto found = places.find(ref.id);
             if (found == places.end() || statement.isNonSemantic() || (isFirst && selectsPart(statement)))
                 continue;
+            // Only an access through a device address uses what it points to.
             if (!found->second.root.isDeviceAddress || !roots.contains(ref.id) || accessesMemory ||
                 (isFirst && statement.opcode == OpStore))
                 use(found->second);

@@ -41,6 +41,8 @@ public:
         return "SPIRV-Tools v" + version_ + " in " + folder_.string();
     }
 
+    [[nodiscard]] std::string folder() const override { return folder_; }
+
     [[nodiscard]] bool hasEnvironment(const std::string &name) const override {
         return llvm::Regex("[{| ]" + llvm::Regex::escape(name) + "[}|[:space:]]").match(help());
     }

@@ -46,6 +46,8 @@ public:
 
     /// Returns text such as "SPIRV-Tools v2023.1 (built in)".
     [[nodiscard]] virtual std::string description() const = 0;
+    /// Returns the folder of the programs; empty for the linked library.
+    [[nodiscard]] virtual std::string folder() const { return {}; }
     /// Returns true if the value of `--target-env`, such as "spv1.3" or "vulkan1.2", is known.
     [[nodiscard]] virtual bool hasEnvironment(const std::string &name) const = 0;
     /// `version` is as "1.3", or empty for the newest.

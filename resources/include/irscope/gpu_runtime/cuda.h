@@ -95,6 +95,12 @@ IRSCOPE_SHUFFLES_(int, i32)
 IRSCOPE_SHUFFLES_(unsigned, i32)
 IRSCOPE_SHUFFLES_(float, f32)
 
+IRSCOPE_DEVICE_ unsigned atomicInc(unsigned *address, unsigned limit) {
+    return __uAtomicInc(address, limit);
+}
+IRSCOPE_DEVICE_ unsigned atomicDec(unsigned *address, unsigned limit) {
+    return __uAtomicDec(address, limit);
+}
 IRSCOPE_DEVICE_ void __syncwarp(unsigned mask = ~0U) {
     __nvvm_bar_warp_sync(mask);
 }

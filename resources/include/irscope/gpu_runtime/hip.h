@@ -9,7 +9,7 @@
 #include <__clang_hip_runtime_wrapper.h>
 
 #define IRSCOPE_POSITION_(name, read)                                                                        \
-    struct name##_t {                                                                                        \
+    struct __hip_builtin_##name##_t {                                                                        \
         __declspec(property(get = getX)) unsigned x;                                                         \
         __declspec(property(get = getY)) unsigned y;                                                         \
         __declspec(property(get = getZ)) unsigned z;                                                         \
@@ -17,7 +17,7 @@
         IRSCOPE_DEVICE_ unsigned getY() { return read(y); }                                                  \
         IRSCOPE_DEVICE_ unsigned getZ() { return read(z); }                                                  \
     };                                                                                                       \
-    extern const __device__ __attribute__((weak)) name##_t name;
+    extern const __device__ __attribute__((weak)) __hip_builtin_##name##_t name;
 #define IRSCOPE_THREAD_(axis) __builtin_amdgcn_workitem_id_##axis()
 #define IRSCOPE_BLOCK_(axis) __builtin_amdgcn_workgroup_id_##axis()
 #define IRSCOPE_THREADS_(axis) __builtin_amdgcn_workgroup_size_##axis()
@@ -37,6 +37,12 @@ IRSCOPE_DEVICE_ void __threadfence_block() {
 }
 IRSCOPE_DEVICE_ void __threadfence() {
     __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
+}
+IRSCOPE_DEVICE_ unsigned atomicInc(unsigned *address, unsigned limit) {
+    return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, "agent");
+}
+IRSCOPE_DEVICE_ unsigned atomicDec(unsigned *address, unsigned limit) {
+    return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, "agent");
 }
 IRSCOPE_DEVICE_ int __lane_id() {
     return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
