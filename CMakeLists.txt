@@ -22,6 +22,7 @@ add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp
 
 include(CTest)
 include(packaging/cmake/Dependencies.cmake)
+include(packaging/recorder/Recorder.cmake)
 include(packaging/cmake/Libraries.cmake)
 include(packaging/cmake/Sanitizers.cmake)
 
@@ -38,6 +39,7 @@ add_subdirectory(core)
 add_subdirectory(views)
 add_subdirectory(app)
 
+include(packaging/cmake/OtherRecorders.cmake)
 include(packaging/cmake/Install.cmake)
 include(packaging/cmake/Package.cmake)
 

@@ -15,7 +15,8 @@ namespace irscope::cli {
 using Declaration = void(Command &);
 Declaration declareSteps, declareShow, declareDiff, declareGraph, declareExport, declareBlame, declareSearch,
     declareCompare, declareBisect, declareReport, declareRemarks, declareTotals, declareSave, declareHtml,
-    declareModules, declareCapture, declareExplain, declareInlining, declareCost, declareAblate, declareCheck;
+    declareModules, declareCapture, declareExplain, declareInlining, declareCost, declareAblate, declareCheck,
+    declareRecorder;
 
 } // namespace irscope::cli
 
@@ -45,10 +46,10 @@ int main(int argc, char **argv) {
     Options options;
     std::vector<Command> commands; // In the order of --help.
     for (Declaration *declare :
-         {declareSteps,   declareShow,     declareDiff,   declareGraph,  declareExport, declareBlame,
-          declareSearch,  declareCompare,  declareCheck,  declareBisect, declareReport, declareRemarks,
-          declareExplain, declareInlining, declareCost,   declareAblate, declareTotals, declareSave,
-          declareHtml,    declareModules,  declareCapture})
+         {declareSteps,   declareShow,     declareDiff,    declareGraph,   declareExport, declareBlame,
+          declareSearch,  declareCompare,  declareCheck,   declareBisect,  declareReport, declareRemarks,
+          declareExplain, declareInlining, declareCost,    declareAblate,  declareTotals, declareSave,
+          declareHtml,    declareModules,  declareCapture, declareRecorder})
         declare(commands.emplace_back(app, options));
     if (const std::optional<int> status = parseArguments(app, argc, argv, options))
         return *status;

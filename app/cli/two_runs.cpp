@@ -3,6 +3,8 @@
 #include "analysis/function_lookup.h"
 #include "base/function_names.h"
 #include "base/suggestion.h"
+#include "document/measuring.h"
+#include "workspace/baseline.h"
 #include "workspace/baseline_setup.h"
 #include "workspace/last_optimised.h"
 
@@ -15,6 +17,13 @@ TwoRuns pair(const Invocation &baseline, const std::string &baselineName, const 
     if (!runs.runFailure && baseline.runFailure())
         runs.runFailure = prefixed(*baseline.runFailure(), baselineName);
     return runs;
+}
+
+Result<Costs> costsOf(const Invocation &invocation) {
+    const Document &document = invocation.document;
+    if (document.host().kind == HostKind::Log)
+        return Failure{"the log of " + document.host().command.front() + " has no machine code to measure"};
+    return resultOf(measureAfter({document.request(), document.limits}, invocation.options.stepOrLast(), {}));
 }
 
 } // namespace
@@ -58,6 +67,29 @@ Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string
             baseline.recordBaseline(std::move(wanted), options.limits, name))
         return *failure;
     return pair(baseline, name, run);
+}
+
+Result<TwoRuns> runWithCompiler(Options options, const std::string &compiler) {
+    options.function.reset();
+    Invocation run(options);
+    if (const std::optional<Failure> failure = run.open())
+        return *failure;
+    Result<SavedRun> wanted = baselineWithCompiler(run.document, compiler);
+    if (!wanted)
+        return wanted.failure();
+    if (const std::optional<Failure> failure = run.document.run() ? std::nullopt : run.record())
+        return *failure;
+    Invocation baseline;
+    if (const std::optional<Failure> failure =
+            baseline.recordBaseline(std::move(*wanted), options.limits, compiler))
+        return *failure;
+    TwoRuns runs = pair(baseline, compiler, run);
+    const Baseline old{baseline.document.input(), baseline.document.settings(), runs.baselineTrace};
+    runs.baselineStep = resultOfBaseline(old, run.document.settings());
+    runs.step = resultOfRun(old, run.document.settings(), *runs.trace, runs.step);
+    runs.baselineCosts = costsOf(baseline);
+    runs.costs = costsOf(run);
+    return runs;
 }
 
 Result<TwoRuns> runOnce(Options options) {

@@ -6,9 +6,13 @@
 
 namespace irscope::cli {
 
+constexpr const char *exactHelp = "Count spellings that changed between versions of LLVM as differences";
+constexpr const char *spellingNote =
+    "these are different versions of LLVM, so spellings that changed are no differences. --exact counts them";
+
 struct TwoRuns {
     [[nodiscard]] TraceSnapshot baseline() const { return {*baselineTrace, baselineStep, baselineSubject}; }
-    [[nodiscard]] TraceSnapshot run() const { return {*trace, step, subject}; }
+    [[nodiscard]] TraceSnapshot run() const { return {*trace, step, subject, isExact}; }
 
     std::shared_ptr<const Trace> baselineTrace;
     StepIndex baselineStep{};
@@ -17,6 +21,10 @@ struct TwoRuns {
     std::optional<Failure> runFailure; ///< The failure that ended either run early, if any.
     ValueId baselineSubject{};         ///< With `subject`, two functions that are compared with each other.
     ValueId subject{};
+    bool isExact = false;
+    /// For the runs of two compilers: what the code of each costs, or why that is not known.
+    std::optional<Result<Costs>> baselineCosts;
+    std::optional<Result<Costs>> costs;
 };
 
 /// Records FILE as the baseline and `second` as the run. No passes run unless --passes is given.
@@ -24,6 +32,9 @@ struct TwoRuns {
 
 /// Records FILE, and a baseline that runs the pipeline `against`, or else the one saved in the document FILE.
 [[nodiscard]] Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string> &against);
+
+/// Records FILE, and a baseline that `compiler` makes of it. Also measures the code of both.
+[[nodiscard]] Result<TwoRuns> runWithCompiler(Options options, const std::string &compiler);
 
 /// Records FILE as both sides. Without --step, they end before code generation.
 [[nodiscard]] Result<TwoRuns> runOnce(Options options);

@@ -49,6 +49,7 @@ void saveWhenSettled(MainWindow &window, const QString &path) {
 int main(int argc, char **argv) {
     RunOptions options;
     std::string second;
+    std::string againstCompiler;
     std::string view = "text";
     std::string theme;
     std::string screenshot;
@@ -64,6 +65,9 @@ int main(int argc, char **argv) {
     parser.add_option("FILE", options.file, inputHelp)->type_name("");
     parser.add_option("SECOND", second, secondInputHelp)->type_name("");
     addRunOptions(parser, options);
+    parser.add_option("--against-compiler", againstCompiler, againstCompilerHelp)
+        ->type_name("PROGRAM")
+        ->excludes("SECOND");
     parser
         .add_option("--view", view, "The tab to show. Default: result for source, else text, which is Diff")
         ->check(CLI::IsMember(std::vector<std::string>(viewNames.begin(), viewNames.end())))
@@ -129,7 +133,10 @@ int main(int argc, char **argv) {
                              [&] { window.document.tracksLocations = true; });
         });
     else if (!options.file.empty() || !options.command.empty())
-        window.open(options);
+        window.open(options, [&] {
+            if (!againstCompiler.empty())
+                window.baselines().compareWithCompiler(againstCompiler, options.function);
+        });
     else if (screenshot.empty())
         window.openAtStart();
     return QApplication::exec();

@@ -20,6 +20,10 @@ std::string ownPluginFlag() {
     return {};
 }
 
+std::string installationFolder() {
+    return QFileInfo(QFileInfo(workerPath()).canonicalPath()).path().toStdString();
+}
+
 std::string checkerPath() {
     return QDir::cleanPath(QFileInfo(workerPath()).canonicalPath() +
                            "/../lib/irscope/attach/libirscope-checker.so")

@@ -8,6 +8,8 @@
 namespace irscope {
 
 [[nodiscard]] QString workerPath();
+/// Returns the folder that holds bin, lib and share.
+[[nodiscard]] std::string installationFolder();
 /// Returns the flag that loads irscope's pass plugin into `opt`; empty if the plugin is missing.
 [[nodiscard]] std::string ownPluginFlag();
 /// Returns the path of the library that a program from `detect-undefined` loads.

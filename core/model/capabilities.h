@@ -49,7 +49,7 @@ constexpr std::string_view compilerLogCapabilities(Capability capability) {
         return logCapabilities(capability);
     return capability == Capability::Rerun ? ""
                                            : "irscope cannot attach to this compiler, and shows the log that "
-                                             "it prints. Use a compiler with LLVM 22 as a shared library.";
+                                             "it prints. For LLVM 19 to 22, build a recorder for it.";
 }
 
 /// The program that runs the passes of a source file or a compiler's command.

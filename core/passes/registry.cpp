@@ -1,5 +1,6 @@
 #include "passes/registry.h"
 
+#ifndef IRSCOPE_WITHOUT_PASSES
 #include "passes/allocations/lower_allocations.h"
 #include "passes/allocations/raise_allocations.h"
 #include "passes/block_layout/block_layout.h"
@@ -11,6 +12,7 @@
 #include "passes/undefined/detect_undefined.h"
 #include "passes/vulkan/legalize_vulkan.h"
 #include "passes/wrap/wrap_kernels.h"
+#endif
 
 #include <llvm/Passes/PassBuilder.h>
 
@@ -61,6 +63,9 @@ constexpr PassInfo row(std::string_view parameters) {
             []() -> std::string_view { return Pass::name(); }, add<Pass>};
 }
 
+#ifdef IRSCOPE_WITHOUT_PASSES
+constexpr std::array<PassInfo, 0> table{};
+#else
 constexpr std::array table{
     row<BlockLayoutPass>(""),
     row<MapResourcesPass>("local-size=XxYxZ;local-elements=N"),
@@ -74,6 +79,7 @@ constexpr std::array table{
     row<LowerAllocationsPass>("large-buffers;stack-limit=N"),
     row<DetectUndefinedPass>(""),
 };
+#endif
 
 const PassInfo *passOf(StringRef element) {
     const auto *found = find_if(table, [&](const PassInfo &pass) {

@@ -207,7 +207,7 @@ inline constexpr std::tuple settingsTable = {
                     "unless the module needs a newer one that is installed)"},
          .request = "run the programs of SPIRV-Tools in",
          .description = "the folder of SPIRV-Tools",
-         .control = {"SPIRV-&Tools…", "spirvTools",
+         .control = {"SPI&RV-Tools…", "spirvTools",
                      "The folder that holds spirv-opt. Empty for irscope's own SPIRV-Tools:",
                      [](const Input &input, const Settings &settings) {
                          return input.language() == Language::Spirv || settings.target.isGpu();

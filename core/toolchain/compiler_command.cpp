@@ -38,7 +38,9 @@ std::string lastLevel(CompilerKind kind, const Words &words, std::string level) 
     static const std::regex forRustc("-O|(?:-C|--codegen=)?opt[-_]level=([0-3sz])");
     static const std::regex forLld("--?(?:lto-|plugin-opt=)O([0-3])");
     static const std::regex forClang("-O([0-9]*|[szg]|fast)");
+    static const std::regex forOpt("(?:--?|(?:--?p(?:asses)?=)?default<)O([0-3sz])>?");
     const std::regex &flag = kind == CompilerKind::Rustc ? forRustc
+                             : kind == CompilerKind::Opt ? forOpt
                              : kind == CompilerKind::Lld ? forLld
                                                          : forClang;
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -84,6 +86,7 @@ Words processorFlags(const Input &input, const Words &command, const Settings &s
         return flags;
     if (!settings.cpu.empty())
         flags.push_back((kind == CompilerKind::Rustc                       ? "-Ctarget-cpu="
+                         : kind == CompilerKind::Opt                       ? "-mcpu="
                          : input.isCudaOrHip()                             ? "--offload-arch="
                          : std::regex_search(tripleIn(command), usesMarch) ? "-march="
                                                                            : "-mcpu=") +
@@ -91,8 +94,8 @@ Words processorFlags(const Input &input, const Words &command, const Settings &s
     // opt and llc take the features as -mattr.
     if (settings.features.empty() || !isAttached)
         return flags;
-    if (kind == CompilerKind::Rustc) {
-        flags.push_back("-Ctarget-feature=" + settings.features);
+    if (kind == CompilerKind::Rustc || kind == CompilerKind::Opt) {
+        flags.push_back((kind == CompilerKind::Opt ? "-mattr=" : "-Ctarget-feature=") + settings.features);
         return flags;
     }
     std::istringstream features(settings.features);
@@ -199,6 +202,7 @@ CompilerKind compilerKindOf(const std::string &program) {
         {std::regex(R"((.+-)?clang(\+\+)?(-[0-9.]+)?)"), CompilerKind::Clang},
         {std::regex(R"(rustc(-[0-9.]+)?)"), CompilerKind::Rustc},
         {std::regex(R"(ld\.lld(-[0-9.]+)?)"), CompilerKind::Lld},
+        {std::regex(R"(opt(-[0-9.]+)?)"), CompilerKind::Opt},
         {std::regex(R"((.+-)?(gcc|g\+\+)(-[0-9.]+)?(-posix|-win32)?)"), CompilerKind::Gcc},
     };
     constexpr std::size_t longestName = 255;
@@ -287,7 +291,7 @@ std::vector<std::string> compilerCommand(const Input &input, const Settings &set
     const Words files(std::ranges::find(command, "--"), command.end());
     command.resize(command.size() - files.size());
     if (const std::string triple = requestedTriple(input, settings); !triple.empty())
-        command.push_back("--target=" + triple);
+        command.push_back((kind == CompilerKind::Opt ? "-mtriple=" : "--target=") + triple);
     if (own.empty() && input.isCudaOrHip())
         append(command, deviceFlags(input, settings));
     append(command, settings.compilerFlags);
@@ -295,8 +299,9 @@ std::vector<std::string> compilerCommand(const Input &input, const Settings &set
     if (isAttached && lastLevel(kind, command, levelOfCommand(input, settings)) != level)
         command.push_back(levelFlag(kind, level));
     for (const std::string &option : isAttached ? settings.llvmOptions : Words())
-        append(command,
-               kind == CompilerKind::Rustc ? Words{"-Cllvm-args=" + option} : Words{"-mllvm", option});
+        append(command, kind == CompilerKind::Rustc ? Words{"-Cllvm-args=" + option}
+                        : kind == CompilerKind::Opt ? Words{option}
+                                                    : Words{"-mllvm", option});
     if (own.empty()) {
         append(command, builtinLibraryFlags(input, command));
         append(command, kind == CompilerKind::Rustc ? rustSourceWords(input, settings)

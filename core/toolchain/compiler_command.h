@@ -9,7 +9,7 @@
 namespace irscope {
 
 /// Other is any name that does not tell, such as cc or a script. It is run as clang is.
-enum class CompilerKind : std::uint8_t { Clang, Rustc, Lld, Gcc, Other };
+enum class CompilerKind : std::uint8_t { Clang, Rustc, Lld, Opt, Gcc, Other };
 
 /// Judges a program by its file name, which may have a target before it and a version after it.
 [[nodiscard]] CompilerKind compilerKindOf(const std::string &program);

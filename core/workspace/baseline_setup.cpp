@@ -40,4 +40,21 @@ SavedRun baselineWithPasses(const Document &document, const std::string &passes)
     return baseline;
 }
 
+Result<SavedRun> baselineWithCompiler(const Document &document, const std::string &compiler) {
+    if (!document.input().isSource())
+        return Failure{document.input().name +
+                           " needs no compiler. Compare compilers on source, or on a command such "
+                           "as `-- opt-22 -O2 a.ll`",
+                       Failure::Kind::Usage};
+    SavedRun baseline{document.input(), document.settings()};
+    baseline.input.compiled.clear();
+    baseline.settings.compiler = compiler;
+    baseline.settings.pipeline = {.source = document.settings().pipeline.source};
+    baseline.settings.skips.clear();
+    baseline.settings.edits.clear();
+    // A plugin fits one LLVM.
+    baseline.settings.plugins.clear();
+    return baseline;
+}
+
 } // namespace irscope

@@ -41,6 +41,10 @@ bool optimisesForMachineCode(const Pipeline &pipeline) {
 bool comparesOptimisedIr(const Baseline &baseline, const Settings &settings) {
     const Pipeline &old = baseline.settings.pipeline;
     const Pipeline &now = settings.pipeline;
+    // A compiler's log may lack the steps of its code generator.
+    if (baseline.input.isSource() && baseline.settings.target == settings.target &&
+        generatesMachineCode(old) != generatesMachineCode(now))
+        return true;
     // A preset also sets the code generator's level.
     return baseline.input.isSource() && optimisesForMachineCode(old) && optimisesForMachineCode(now) &&
            levelOfPreset(old.source) == levelOfPreset(now.source) && generatorsOf(old) == generatorsOf(now) &&

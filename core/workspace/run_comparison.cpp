@@ -21,7 +21,7 @@ StructureMatch &RunComparison::match(const Trace &trace, StepIndex step) const {
     const StepIndex before = shownStep.value_or(baseline_->trace->latest());
     if (!match_ || match_->before().step != before || match_->after().step != step)
         match_ = std::make_unique<StructureMatch>(snapshotOf(*baseline_->trace, before, pair_.inBaseline),
-                                                  snapshotOf(trace, step, pair_.inRun));
+                                                  snapshotOf(trace, step, pair_.inRun, isExact_));
     return *match_;
 }
 
@@ -40,17 +40,22 @@ void RunComparison::setPair(FunctionPair pair) {
     freeInBackground(std::move(diff_));
 }
 
+void RunComparison::setExact(bool isExact) {
+    isExact_ = isExact;
+    setPair(pair_);
+}
+
 void RunComparison::startDiff(const std::shared_ptr<const Trace> &trace, StepIndex step,
                               StepIndex inBaseline) {
     if (compared_ == trace)
         return;
     compared_ = trace;
     result_.reset();
-    auto compare = [baseline = baseline_->trace, inBaseline, trace, pair = pair_,
+    auto compare = [baseline = baseline_->trace, inBaseline, trace, pair = pair_, isExact = isExact_,
                     step](QPromise<std::shared_ptr<const RunDiff>> &promise) {
-        promise.addResult(std::make_shared<const RunDiff>(
-            compareRuns(snapshotOf(*baseline, inBaseline, pair.inBaseline),
-                        snapshotOf(*trace, step, pair.inRun), [&] { return promise.isCanceled(); })));
+        promise.addResult(std::make_shared<const RunDiff>(compareRuns(
+            snapshotOf(*baseline, inBaseline, pair.inBaseline), snapshotOf(*trace, step, pair.inRun, isExact),
+            [&] { return promise.isCanceled(); })));
     };
     job_->start(inBackground(std::move(compare)), [this](std::shared_ptr<const RunDiff> diff) {
         result_ = std::move(diff);

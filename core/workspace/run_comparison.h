@@ -38,6 +38,8 @@ public:
     [[nodiscard]] const FunctionPair &pair() const { return pair_; }
     /// Drops the diff, which must then be started again. A new baseline clears the pair.
     void setPair(FunctionPair pair);
+    /// Sets whether spellings of other versions of LLVM count. Drops the diff, as `setPair` does.
+    void setExact(bool isExact);
     /// Starts comparing a finished run at `step` with the baseline at `inBaseline`, on another thread, unless
     /// that has been done. There must be a baseline.
     void startDiff(const std::shared_ptr<const Trace> &trace, StepIndex step, StepIndex inBaseline);
@@ -53,6 +55,7 @@ private:
     std::function<void()> diffArrived_;
     std::shared_ptr<const Baseline> baseline_;
     FunctionPair pair_;
+    bool isExact_ = false;
     mutable std::unique_ptr<StructureMatch> match_;
     std::unique_ptr<Job<std::shared_ptr<const RunDiff>>> job_;
     std::shared_ptr<const Trace> compared_; ///< The run of the diff that was started last.

@@ -147,6 +147,14 @@ void Selection::setPair(FunctionPair pair) {
     emit baselineChanged();
 }
 
+void Selection::setExactSpelling(bool isExact) {
+    runs_.setExact(isExact);
+    if (trace_->hasInput() && !(isCurrent() && document_.run()->isRunning()))
+        startDiff(runs_, trace_, reached_, document_.settings());
+    emit baselineChanged();
+    notifyLocationChanged();
+}
+
 void Selection::compareWithFunction(const std::string &name) {
     setPair({name, name.empty() ? "" : trace_->nameAt(function(), step_)});
     compareResults();

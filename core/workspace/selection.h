@@ -88,7 +88,9 @@ public:
     /// There must be a baseline. An empty name pairs functions by name again.
     void compareWithFunction(const std::string &name);
     [[nodiscard]] const std::string &againstFunction() const { return runs_.pair().inBaseline; }
-    /// Like `compareResults`, but compares the two states in which the runs first differ.
+    /// Sets whether spellings that changed between versions of LLVM are differences from the baseline.
+    void setExactSpelling(bool isExact);
+    /// Like `compareResults`, but compares the divergence's two steps.
     void compareAt(const Divergence &divergence);
 
     /// Returns why a step of the trace has been found wrong; empty if it has not.

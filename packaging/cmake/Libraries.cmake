@@ -35,15 +35,9 @@ endfunction()
 
 # Parsing the headers of LLVM, Qt and the standard library takes two thirds of the time of a typical file.
 function(irscope_precompile target)
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <array> <chrono> <cmath> <deque> <functional> <map> <memory> <numeric> <optional> <set> <span>
-    <string> <unordered_map> <unordered_set> <variant> <vector> ${ARGN})
+  target_precompile_headers(${target} PRIVATE ${std_headers} ${ARGN})
 endfunction()
 
-set(llvm_ir_headers
-  <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <llvm/Analysis/LoopInfo.h>
-  <llvm/IR/DiagnosticInfo.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
-  <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/Support/FormatVariadic.h>)
 set(qt_core_headers
   <QDir> <QEventLoop> <QFile> <QJsonArray> <QJsonDocument> <QJsonObject> <QProcess> <QRegularExpression> <QTimer>)
 set(qt_gui_headers ${qt_core_headers} <QPainter> <QPainterPath> <QUndoStack>)

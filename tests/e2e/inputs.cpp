@@ -70,9 +70,8 @@ private slots:
         row("is Zig", "-", "const std = @import(\"std\");\n");
         row("is Fortran", "a.f90", "! A comment.\nprogram p\nend\n");
         row("is CUDA", "-", "#include <cstdio>\n__global__ void k() {}\n");
-        row("is HIP", "a.hip", "__global__ void k() {}\n");
         row("is HLSL", "-", "[numthreads(1, 1, 1)]\nvoid main() {}\n");
-        row("is Slang", "a.slang", "[numthreads(1, 1, 1)]\nvoid main() {}\n");
+        row("a CUDA header", "a.cuh", "__global__ void k() {}\n");
         row("is WGSL", "-", "@compute @workgroup_size(1)\nfn main() {}\n");
         row("is Metal", "-", "#include <metal_stdlib>\nkernel void k() {}\n");
         row("a compilation database", "compile_commands.json", "[\n{\n  \"directory\": \"/\"\n}\n]\n");

@@ -215,7 +215,7 @@ private slots:
         const QByteArray wishes = run("dpkg-deb", {"--field", package, "Recommends", "Suggests"}).out;
         QVERIFY2(wishes.contains("lld-22") && wishes.contains("rustc"), wishes);
         const QByteArray files = run("dpkg-deb", {"--contents", package}).out;
-        QVERIFY2(files.contains("irscope-shim.so") && files.contains("irscope-recorder.so"), files);
+        QVERIFY2(files.contains("irscope-shim.so") && files.contains("irscope-recorder-22.1.so"), files);
     }
 };
 

@@ -109,7 +109,11 @@ private slots:
         if (oracle.status == 0)
             QSKIP("this SPIRV-Tools splits an array that an entry point lists");
         const QString passes = "--passes=--merge-blocks --descriptor-scalar-replacement --ccp";
-        const QJsonObject result = cliJson({"steps", path, passes});
+        const QJsonObject goneOn = cliJson({"steps", path, passes});
+        QVERIFY(!goneOn["steps"][0]["invalid"].isString());
+        QVERIFY(goneOn["steps"][1]["invalid"].isString());
+        QVERIFY(goneOn["error"].isString());
+        const QJsonObject result = cliJson({"steps", path, passes, "--verify-each"});
         QCOMPARE(strings(result["steps"], "status"), QStringList({"unchanged", "failed"}));
         QVERIFY(result["error"].toString().contains("Variable cannot be replaced: invalid instruction"));
         const Outcome shown = cli({"show", path, passes, "--function", "main"});

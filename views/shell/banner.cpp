@@ -41,11 +41,15 @@ Banner::Banner(const Appearance &appearance)
     hide();
 }
 
-void Banner::showMessage(Kind kind, const QString &message, Button remedy) {
-    kind_ = kind;
+void Banner::setRemedy(Button remedy) {
     act_ = std::move(remedy.act);
     remedy_->setText(remedy.text);
     remedy_->setVisible(act_ != nullptr);
+}
+
+void Banner::showMessage(Kind kind, const QString &message, Button remedy) {
+    kind_ = kind;
+    setRemedy(std::move(remedy));
     restyle();
     show();
     text_->setPlainText((kind == Kind::Error ? tr("Error: ") : tr("Note: ")) + message);

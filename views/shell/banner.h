@@ -27,6 +27,7 @@ public:
     explicit Banner(const Appearance &appearance);
 
     void showMessage(Kind kind, const QString &message, Button remedy = {});
+    void setRemedy(Button remedy);
     /// Returns the message, or an empty string while the banner is hidden.
     [[nodiscard]] QString message() const;
 

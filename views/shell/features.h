@@ -11,6 +11,8 @@
     FEATURE(addAnalysis)                                                                                     \
     FEATURE(addHistory)                                                                                      \
     FEATURE(addComparing)                                                                                    \
+    FEATURE(addBothRuns)                                                                                     \
+    FEATURE(addRecorderBuild)                                                                                \
     FEATURE(addBisecting)                                                                                    \
     FEATURE(addEditing)                                                                                      \
     FEATURE(addIsolation)                                                                                    \

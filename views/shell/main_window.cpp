@@ -345,6 +345,10 @@ void MainWindow::showError(const QString &message) {
     banner_->showMessage(Banner::Kind::Error, message);
 }
 
+void MainWindow::offerRemedy(const QString &text, std::function<void()> act) {
+    banner_->setRemedy({text, std::move(act)});
+}
+
 void MainWindow::showWarning(const QString &message) {
     banner_->showMessage(Banner::Kind::Warning, message);
 }

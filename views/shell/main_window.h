@@ -62,6 +62,7 @@ public:
     void waitFor(std::function<bool()> isBusy) override { busy_.push_back(std::move(isBusy)); }
     void showError(const QString &message) override;
     void showWarning(const QString &message) override;
+    void offerRemedy(const QString &text, std::function<void()> act) override;
     void showStatus(const QString &message) override;
 
 protected:

@@ -66,6 +66,8 @@ public:
 
     virtual void showError(const QString &message) = 0;
     virtual void showWarning(const QString &message) = 0;
+    /// Adds a button to the error or warning that is shown.
+    virtual void offerRemedy(const QString &text, std::function<void()> act) = 0;
     /// Shows a message in the status bar for a few seconds.
     virtual void showStatus(const QString &message) = 0;
 

@@ -1,5 +1,6 @@
 /// `irscope-cli compare`: finds where two runs diverge, and which functions differ at the end.
 #include "analysis/diff/structure.h"
+#include "analysis/explain/cost_totals.h"
 #include "analysis/history/totals.h"
 #include "command.h"
 #include "output.h"
@@ -15,6 +16,8 @@ struct CompareOptions {
     std::optional<std::string> against;
     std::optional<std::string> second;
     std::optional<std::string> againstFunction;
+    std::optional<std::string> againstCompiler;
+    bool isExact = false;
 };
 
 QJsonValue stepOf(const Trace &trace, std::optional<StepIndex> index) {
@@ -48,10 +51,16 @@ struct PassGrowth {
     std::string pass;
     std::int64_t inRun = 0;
     std::int64_t inBaseline = 0;
+    std::int64_t gap = 0;
 };
 
-std::vector<PassGrowth> growthByPass(const FunctionDiff &entry, const TwoRuns &runs) {
+/// Returns the passes that open the gaps first.
+std::vector<PassGrowth> growthByPass(const FunctionDiff &entry, const std::vector<PassGap> &gaps,
+                                     const TwoRuns &runs) {
     std::vector<PassGrowth> passes;
+    for (const PassGap &gap : gaps)
+        if (!gap.pass.empty())
+            passes.push_back({.pass = gap.pass, .gap = gap.gap});
     const auto add = [&](TraceSnapshot side, ValueId function, std::int64_t PassGrowth::*growth) {
         Totals totals(function);
         totals.extend(side.trace, side.step);
@@ -67,36 +76,78 @@ std::vector<PassGrowth> growthByPass(const FunctionDiff &entry, const TwoRuns &r
     return passes;
 }
 
+QJsonValue stepOf(const Trace &trace, const StepPair::Side &side) {
+    return stepOf(trace, side.isPresent ? std::optional(side.step) : std::nullopt);
+}
+
+QJsonObject jsonOf(const StepPair &pair, const TwoRuns &runs) {
+    return {{"pass", textOrNull(passOf(pair, *runs.baselineTrace, *runs.trace))},
+            {"step", stepOf(*runs.trace, pair.run)},
+            {"baseline_step", stepOf(*runs.baselineTrace, pair.baseline)},
+            {"instructions", pair.run.growth},
+            {"baseline_instructions", pair.baseline.growth},
+            {"gap", pair.gap}};
+}
+
+/// Adds the bytes and cycles of a function, or of all for an empty name, if they were measured.
+void addCosts(QJsonObject &object, const std::string &function, const TwoRuns &runs) {
+    for (const auto &[prefix, costs] : {std::pair("", &runs.costs), {"baseline_", &runs.baselineCosts}})
+        for (const Metric metric : {Metric::Bytes, Metric::Cycles}) {
+            if (!*costs)
+                continue;
+            const std::optional<double> total = **costs ? totalOf(***costs, metric, function) : std::nullopt;
+            object[QString(prefix) + metricNames.at(number(metric))] =
+                total ? QJsonValue(*total) : QJsonValue();
+        }
+}
+
 /// Returns the JSON result. The top-level divergence comes from the first diff: the module, or --function.
-QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs) {
+QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const std::vector<PassGap> &gaps,
+                   const TwoRuns &runs) {
     QJsonArray names;
     QJsonArray details;
     for (const FunctionDiff &entry : diffs) {
         if (entry.id == ValueId::None || !entry.differs())
             continue;
         names.append(text(entry.name));
-        details.append(QJsonObject{{"name", names.last()},
-                                   {"status", nameOf(entry.status)},
-                                   {"size", entry.size},
-                                   {"baseline_size", entry.baselineSize},
-                                   {"added", entry.counts.added},
-                                   {"removed", entry.counts.removed},
-                                   {"changed", entry.counts.changed},
-                                   {"moved", entry.counts.moved},
-                                   {"first_divergence", firstDivergenceOf(entry)}});
+        QJsonObject detail{{"name", names.last()},
+                           {"status", nameOf(entry.status)},
+                           {"size", entry.size},
+                           {"baseline_size", entry.baselineSize},
+                           {"added", entry.counts.added},
+                           {"removed", entry.counts.removed},
+                           {"changed", entry.counts.changed},
+                           {"moved", entry.counts.moved},
+                           {"first_divergence", firstDivergenceOf(entry)}};
+        addCosts(detail, entry.name, runs);
+        details.append(detail);
     }
     const FunctionDiff &first = diffs.front();
     QJsonArray passes;
-    for (const auto &[pass, inRun, inBaseline] : growthByPass(first, runs))
+    for (const auto &[pass, inRun, inBaseline, gap] : growthByPass(first, gaps, runs))
         passes.append(QJsonObject{{"pass", text(pass)},
                                   {"instructions", qint64{inRun}},
-                                  {"baseline_instructions", qint64{inBaseline}}});
-    return {{"first_divergence", firstDivergenceOf(first)},
-            {"divergence", divergenceOf(first, runs)},
-            {"functions", names},
-            {"details", details},
-            {"passes", passes},
-            {"globals_differ", first.id == ValueId::None ? QJsonValue(first.differs()) : QJsonValue()}};
+                                  {"baseline_instructions", qint64{inBaseline}},
+                                  {"gap", qint64{gap}}});
+    QJsonArray steps;
+    for (const StepPair &pair : first.steps)
+        steps.append(jsonOf(pair, runs));
+    QJsonObject gap;
+    if (!gaps.empty()) {
+        gap = jsonOf(*gaps.front().widest, runs);
+        gap["function"] = text(gaps.front().function->name);
+    }
+    QJsonObject result{
+        {"gap", gaps.empty() ? QJsonValue() : gap},
+        {"steps", steps},
+        {"first_divergence", firstDivergenceOf(first)},
+        {"divergence", divergenceOf(first, runs)},
+        {"functions", names},
+        {"details", details},
+        {"passes", passes},
+        {"globals_differ", first.id == ValueId::None ? QJsonValue(first.differs()) : QJsonValue()}};
+    addCosts(result, first.id == ValueId::None ? "" : first.name, runs);
+    return result;
 }
 
 std::string summaryOf(const FunctionDiff &entry) {
@@ -108,7 +159,43 @@ std::string summaryOf(const FunctionDiff &entry) {
            (entry.id == ValueId::None ? " outside functions" : " other than instructions");
 }
 
-void print(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs, const Terminal &terminal) {
+void printGap(const PassGap &gap, const TwoRuns &runs, const Terminal &terminal) {
+    std::cout << terminal(Style::Bold,
+                          "The gap opens " +
+                              (gap.pass.empty() ? "in the input"
+                                                : "at " + gap.pass + ", step " +
+                                                      std::to_string(number(gap.widest->run.step))) +
+                              ", in " + gap.function->name)
+              << "\n  " << printable(describe(*gap.widest, *runs.baselineTrace, *runs.trace)) << '\n';
+}
+
+void printSteps(const FunctionDiff &function, const TwoRuns &runs, const Terminal &terminal) {
+    const auto signedText = [](int amount) {
+        return amount == 0 ? "" : formatAmount(amount, /*hasSign=*/true);
+    };
+    std::cout << '\n'
+              << terminal(Style::Faint, "baseline's step   change  this run's   change      gap  pass")
+              << '\n';
+    for (const StepPair &pair : function.steps) {
+        const std::string &pass = passOf(pair, *runs.baselineTrace, *runs.trace);
+        for (const auto &[side, width] : {std::pair(pair.baseline, 15), {pair.run, 12}})
+            std::cout << std::setw(width) << (side.isPresent ? std::to_string(number(side.step)) : "-")
+                      << std::setw(9) << signedText(side.growth);
+        std::cout << std::setw(9) << signedText(pair.gap) << "  "
+                  << (pass.empty() ? "input" : printable(pass)) << '\n';
+    }
+}
+
+/// Returns a text such as "; +212 bytes, 1.8 times the cycles"; empty if the code was not measured.
+std::string costsText(const std::string &function, const TwoRuns &runs) {
+    const bool isKnown = runs.costs && *runs.costs && runs.baselineCosts && *runs.baselineCosts;
+    return isKnown ? "; " + describeChange(**runs.baselineCosts, function, **runs.costs, function) : "";
+}
+
+void print(const std::vector<FunctionDiff> &diffs, const std::vector<PassGap> &gaps, const TwoRuns &runs,
+           const Terminal &terminal) {
+    if (!gaps.empty())
+        printGap(gaps.front(), runs, terminal);
     if (const std::optional<Divergence> &divergence = diffs.front().divergence) {
         const std::string function = functionAt(*divergence, runs);
         const bool namesFunction = !function.empty() && divergence->cause != Divergence::Cause::Input;
@@ -127,16 +214,22 @@ void print(const std::vector<FunctionDiff> &diffs, const TwoRuns &runs, const Te
     for (const FunctionDiff &entry : diffs)
         if (entry.differs())
             std::cout << std::setw(8) << entry.baselineSize << std::setw(10) << entry.size << "  "
-                      << terminal(Style::Bold, entry.name) << "  " << terminal(Style::Faint, summaryOf(entry))
+                      << terminal(Style::Bold, entry.name) << "  "
+                      << terminal(Style::Faint,
+                                  summaryOf(entry) +
+                                      costsText(entry.id == ValueId::None ? "" : entry.name, runs))
                       << '\n';
-    if (runs.subject == ValueId::None)
+    if (runs.subject == ValueId::None && gaps.empty())
         return;
     std::cout << '\n'
-              << terminal(Style::Faint, "baseline  this run  instructions gained or lost, by pass") << '\n';
-    for (const auto &[pass, inRun, inBaseline] : growthByPass(diffs.front(), runs))
-        if (inRun != inBaseline)
-            std::cout << std::showpos << std::setw(8) << inBaseline << std::setw(10) << inRun
-                      << std::noshowpos << "  " << printable(pass) << '\n';
+              << terminal(Style::Faint, "baseline  this run      gap  instructions gained or lost, by pass")
+              << '\n';
+    for (const auto &[pass, inRun, inBaseline, gap] : growthByPass(diffs.front(), gaps, runs))
+        if (inRun != inBaseline || gap != 0)
+            std::cout << std::showpos << std::setw(8) << inBaseline << std::setw(10) << inRun << std::setw(9)
+                      << gap << std::noshowpos << "  " << printable(pass) << '\n';
+    if (runs.costs && !diffs.front().steps.empty())
+        printSteps(diffs.front(), runs, terminal);
 }
 
 int compare(Invocation &invocation, const CompareOptions &own) {
@@ -144,7 +237,12 @@ int compare(Invocation &invocation, const CompareOptions &own) {
     if (own.against && own.second)
         return invocation.fail(
             {"compare needs either --against=PIPELINE or a second file", Failure::Kind::Usage});
-    Result<TwoRuns> runs = own.second                            ? runTwoFiles(options, *own.second)
+    if (own.againstCompiler && (own.against || own.second))
+        return invocation.fail(
+            {"--against-compiler makes the baseline, so it takes neither --against nor a second file",
+             Failure::Kind::Usage});
+    Result<TwoRuns> runs = own.againstCompiler ? runWithCompiler(options, *own.againstCompiler)
+                           : own.second        ? runTwoFiles(options, *own.second)
                            : own.againstFunction && !own.against ? runOnce(options)
                                                                  : runWithBaseline(options, own.against);
     if (!runs)
@@ -152,14 +250,23 @@ int compare(Invocation &invocation, const CompareOptions &own) {
     if (const auto failure =
             own.againstFunction ? pairFunctions(*runs, options.function, *own.againstFunction) : std::nullopt)
         return invocation.fail(*failure);
+    runs->isExact = own.isExact;
+    for (const auto *costs : {&runs->baselineCosts, &runs->costs})
+        if (*costs && !**costs)
+            warn("bytes and cycles are not compared: " + (*costs)->failure().message);
     const RunDiff diff = compareRuns(runs->baseline(), runs->run());
     const Result<std::vector<FunctionDiff>> diffs =
         own.againstFunction ? std::vector{diff.functionDiffs.back()} : selectDiffs(diff, options.function);
     if (!diffs)
         return invocation.fail(diffs.failure());
+    const std::vector<PassGap> gaps = gapsByPass(*diffs, *runs->baselineTrace, *runs->trace);
+    if (diff.ignoresSpelling && !options.json)
+        warn(spellingNote);
     if (!options.json)
-        print(*diffs, *runs, invocation.terminal());
-    return invocation.finish(jsonOf(*diffs, *runs), runs->runFailure);
+        print(*diffs, gaps, *runs, invocation.terminal());
+    QJsonObject result = jsonOf(*diffs, gaps, *runs);
+    result["ignores_spelling"] = diff.ignoresSpelling;
+    return invocation.finish(result, runs->runFailure);
 }
 
 } // namespace
@@ -167,9 +274,10 @@ int compare(Invocation &invocation, const CompareOptions &own) {
 void declareCompare(Command &command) {
     CompareOptions &own = command.define(
         "compare", compare,
-        "Find where two pipelines or two files part ways, and which functions end up different",
+        "Find where two pipelines, compilers or files part ways, and which functions end up different",
         "  irscope-cli compare a.c --disable gvn --against='default<O2>'\n"
         "  irscope-cli compare a.ll --passes='default<O3>' --against='default<O2>' --json\n"
+        "  irscope-cli compare a.c --against-compiler clang-19\n"
         "  irscope-cli compare old.ll new.ll\n"
         "  irscope-cli compare a.c --function sum_unsigned --against-function sum_signed\n"
         "  irscope-cli compare with-baseline.irscope");
@@ -177,6 +285,8 @@ void declareCompare(Command &command) {
                     "The baseline's pipeline, to which --disable, --skip and --step do not apply");
     command.addText("--against-function", own.againstFunction, "NAME",
                     "Compare --function with this function, as its baseline");
+    command.addText("--against-compiler", own.againstCompiler, "PROGRAM", againstCompilerHelp);
+    command.addFlag("--exact", own.isExact, exactHelp);
     command.addText("SECOND", own.second, "", secondInputHelp);
 }
 

@@ -12,6 +12,7 @@ struct DiffOptions {
     std::string second;
     std::optional<std::uint32_t> from;
     bool readable = false;
+    bool isExact = false;
     std::optional<std::string> againstFunction;
 };
 
@@ -74,11 +75,14 @@ std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex fro
     return comparisons;
 }
 
-Result<std::vector<Comparison>> compareFiles(const Options &options, const std::string &second) {
-    const Result<TwoRuns> runs = runTwoFiles(options, second);
+Result<std::vector<Comparison>> compareFiles(const Options &options, const DiffOptions &own) {
+    Result<TwoRuns> runs = runTwoFiles(options, own.second);
     if (!runs || runs->runFailure)
         return runs ? *runs->runFailure : runs.failure();
+    runs->isExact = own.isExact;
     const RunDiff diff = compareRuns(runs->baseline(), runs->run());
+    if (diff.ignoresSpelling && !options.json)
+        warn(spellingNote);
     const Result<std::vector<RunDiff::FunctionDiff>> functions = selectDiffs(diff, options.function);
     if (!functions)
         return functions.failure();
@@ -99,6 +103,7 @@ Result<std::vector<Comparison>> compareFunctions(const Options &options, const D
         return runs ? *runs->runFailure : runs.failure();
     if (const std::optional<Failure> failure = pairFunctions(*runs, options.function, *own.againstFunction))
         return *failure;
+    runs->isExact = own.isExact;
     return std::vector{StructureMatch(runs->baseline(), runs->run()).compare(runs->subject)};
 }
 
@@ -106,7 +111,7 @@ Result<std::vector<Comparison>> comparisonsFor(Invocation &invocation, const Dif
     if (own.againstFunction)
         return compareFunctions(invocation.options, own);
     if (!own.second.empty())
-        return compareFiles(invocation.options, own.second);
+        return compareFiles(invocation.options, own);
     if (const std::optional<Failure> failure = invocation.record())
         return *failure;
     const Result<StepIndex> base = invocation.base(own.from);
@@ -167,6 +172,7 @@ void declareDiff(Command &command) {
     command.addFrom(own.from);
     command.addText("--against-function", own.againstFunction, "NAME",
                     "Show how --function differs from this function");
+    command.addFlag("--exact", own.isExact, exactHelp);
     command.addFlag("--readable", own.readable,
                     "Print as the window does: short names, stable labels, and only the attributes and "
                     "metadata that changed");

@@ -51,17 +51,22 @@ std::string_view nameOf(const Trace &trace, const Version &version) {
 
 } // namespace
 
-TraceSnapshot snapshotOf(const Trace &trace, StepIndex step, const std::string &subject) {
+TraceSnapshot snapshotOf(const Trace &trace, StepIndex step, const std::string &subject, bool isExact) {
     const Result<ValueId> found = subject.empty() ? ValueId::None : trace.findFunction(subject, step);
-    return {trace, step, found ? *found : ValueId::None};
+    return {trace, step, found ? *found : ValueId::None, isExact};
 }
 
 bool isOnlyAName(std::string_view text, bool mentionsLocal) {
     return text.starts_with("source_filename") || (mentionsLocal && isSpirvName(text));
 }
 
-ContentHasher::ContentHasher(TraceSnapshot state)
-    : snapshot(state), ignoresDebugInfo_(state.subject != ValueId::None || onlyTracksLocations(state.trace)) {
+bool ignoresSpelling(TraceSnapshot a, TraceSnapshot b) {
+    return !a.isExact && !b.isExact && areOfDifferentVersions(a.trace, b.trace);
+}
+
+ContentHasher::ContentHasher(TraceSnapshot state, bool ignoresSpelling)
+    : snapshot(state), ignoresSpelling(ignoresSpelling),
+      ignoresDebugInfo_(state.subject != ValueId::None || onlyTracksLocations(state.trace)) {
     // Symbols with equal hashes are distinguished by their order in the module.
     std::unordered_map<std::uint64_t, std::uint64_t> seen;
     for (const ValueId id : state.trace.members(state.step)) {
@@ -84,7 +89,7 @@ std::uint64_t ContentHasher::describe(ValueId id, int depth) {
     if (!version || depth > maxConstantDepth)
         return 0;
     const std::string_view name = id == snapshot.subject ? nameOfSubject : nameOf(trace, *version);
-    Hash hash = Hash().add(name);
+    Hash hash = ignoresSpelling ? Hash().add(neutralNameOf(name)) : Hash().add(name);
     descriptions_[id] = 0; // Ends the recursion if the global refers to itself.
     if (name.empty() && version->kind != Version::Kind::Global) {
         hash.add(number(version->kind));
@@ -162,11 +167,81 @@ std::uint64_t ContentHasher::of(const Instruction &instruction) {
     return hash.value();
 }
 
+NeutralLine ContentHasher::neutralOf(const Instruction &instruction, const Version &owner) {
+    const Trace &trace = snapshot.trace;
+    const LineTemplate &line = trace[instruction.lineTemplate];
+    const auto global = std::ranges::find(line.placeholders, Placeholder::Kind::Global, &Placeholder::kind);
+    const Version *callee =
+        line.kind == LineKind::Header ? &owner
+        : global == line.placeholders.end()
+            ? nullptr
+            : trace.versionNear(ValueId{instruction.operands.at(global->operand)}, snapshot.step);
+    const TextId name = callee && trace[callee->name].starts_with("llvm.") ? callee->name : TextId();
+    const auto [known, isNew] =
+        neutralLines_.try_emplace(std::uint64_t{number(name)} << 32 | number(instruction.lineTemplate));
+    return isNew ? known->second = irscope::neutralOf(line, trace[name]) : known->second;
+}
+
+std::uint64_t ContentHasher::neutralHashOf(const Version &version) {
+    const Trace &trace = snapshot.trace;
+    const auto forOperands = [&](const Instruction &instruction, Placeholder::Kind kind, const auto &use) {
+        for (const Placeholder &placeholder : trace[instruction.lineTemplate].placeholders)
+            if (placeholder.kind == kind)
+                use(ValueId{instruction.operands.at(placeholder.operand)});
+    };
+    std::unordered_map<ValueId, ValueId> castOperands;
+    for (const BlockIndex block : version.blocks)
+        for (const InstructionIndex index : trace[block].instructions)
+            if (neutralOf(trace[index], version).kind == NeutralLine::Kind::PointerCast)
+                forOperands(trace[index], Placeholder::Kind::Local,
+                            [&](ValueId operand) { castOperands[trace[index].id] = operand; });
+    Hash hash;
+    bool hasCode = false;
+    const auto add = [&](const Instruction &instruction) {
+        const NeutralLine line = neutralOf(instruction, version);
+        if (line.kind != NeutralLine::Kind::Code || isOnlyAName(trace[instruction.lineTemplate].text, false))
+            return;
+        hasCode = true;
+        hash.add(line.hash).add(positionOf(instruction.id));
+        forOperands(instruction, Placeholder::Kind::Global,
+                    [&](ValueId global) { hash.add(symbolOf(global)); });
+        forOperands(instruction, Placeholder::Kind::Local, [&](ValueId local) {
+            for (std::size_t left = castOperands.size(); left > 0 && castOperands.contains(local); --left)
+                local = castOperands[local];
+            hash.add(positionOf(local));
+        });
+    };
+    for (const Argument &argument : version.arguments)
+        hash.add(positionOf(argument.id));
+    for (const InstructionIndex index : version.headerLines)
+        add(trace[index]);
+    for (const BlockIndex block : version.blocks) {
+        hash.add(positionOf(trace[block].id));
+        for (const InstructionIndex index : trace[block].instructions)
+            add(trace[index]);
+    }
+    for (const ValueId local : std::exchange(mentioned_, {}))
+        positions_[local] = 0;
+    return hasCode ? hash.value() : 0;
+}
+
+int ContentHasher::sizeOf(const Version *version) {
+    if (!version || !ignoresSpelling || version->language != Language::Llvm)
+        return version ? int(version->size) : 0;
+    int size = 0;
+    for (const BlockIndex block : version->blocks)
+        for (const InstructionIndex index : snapshot.trace[block].instructions)
+            size += neutralOf(snapshot.trace[index], *version).kind == NeutralLine::Kind::Code;
+    return size;
+}
+
 std::uint64_t ContentHasher::of(const Version *version) {
     if (!version)
         return 0;
     if (const auto known = versions_.find(version); known != versions_.end())
         return known->second;
+    if (ignoresSpelling && version->language == Language::Llvm)
+        return versions_[version] = neutralHashOf(*version);
     const Trace &trace = snapshot.trace;
     Hash hash = Hash().add(version->id == snapshot.subject ? nameOfSubject : nameOf(trace, *version));
     for (const Argument &argument : version->arguments)

@@ -1,7 +1,7 @@
 /// Content hashes of recorded code that are comparable across traces: they ignore ids and local names.
 #pragma once
 
-#include "model/code.h"
+#include "analysis/diff/spelling.h"
 #include "model/sparse_array.h"
 
 #include <unordered_map>
@@ -15,16 +15,21 @@ struct TraceSnapshot {
     const Trace &trace;
     StepIndex step{};
     ValueId subject{}; ///< A function that is compared with the other side's subject, whatever their names.
+    bool isExact = false; ///< True if spellings that changed between versions of LLVM count as differences.
 };
 
+/// Returns true if the two are compared without such spellings. See spelling.h.
+[[nodiscard]] bool ignoresSpelling(TraceSnapshot a, TraceSnapshot b);
+
 /// Returns a snapshot whose subject is the function of that name; without one for an empty or unknown name.
-[[nodiscard]] TraceSnapshot snapshotOf(const Trace &trace, StepIndex step, const std::string &subject);
+[[nodiscard]] TraceSnapshot snapshotOf(const Trace &trace, StepIndex step, const std::string &subject,
+                                       bool isExact = false);
 
 /// Computes and caches content hashes. Not thread-safe.
 class ContentHasher {
 public:
     /// Functions and globals are identified by their version at that step, or else at the nearest step.
-    explicit ContentHasher(TraceSnapshot state);
+    explicit ContentHasher(TraceSnapshot state, bool ignoresSpelling = false);
 
     /// Returns a hash that identifies a function or global: of its name, or of its content if the name is
     /// only a number or does not matter (as for a string literal).
@@ -34,18 +39,26 @@ public:
     /// Hashes a version, ignoring numbering and the names of locals. Returns 0 for null.
     [[nodiscard]] std::uint64_t of(const Version *version);
 
+    /// Returns the number of instructions that count. Returns 0 for null.
+    [[nodiscard]] int sizeOf(const Version *version);
+
     const TraceSnapshot snapshot;
+    const bool ignoresSpelling;
 
 private:
     [[nodiscard]] std::uint64_t of(TemplateId id);
     [[nodiscard]] std::uint64_t contentOf(AnnotationId id, bool isNested);
     [[nodiscard]] std::uint64_t describe(ValueId id, int depth = 0);
     [[nodiscard]] std::uint64_t of(const Instruction &instruction);
+    [[nodiscard]] NeutralLine neutralOf(const Instruction &instruction, const Version &owner);
+    /// Hashes the lines of a version of LLVM IR without their spellings.
+    [[nodiscard]] std::uint64_t neutralHashOf(const Version &version);
     [[nodiscard]] std::uint32_t positionOf(ValueId local);
 
     /// True if no debug info is emitted. Code that only moved to another source line is then the same code.
     const bool ignoresDebugInfo_;
     std::vector<std::uint64_t> templates_;
+    std::unordered_map<std::uint64_t, NeutralLine> neutralLines_;
     std::unordered_map<ValueId, std::uint64_t> descriptions_;
     std::unordered_map<ValueId, std::uint64_t> symbols_;
     std::unordered_map<std::uint64_t, std::uint64_t> annotations_;

@@ -31,18 +31,20 @@ std::uint64_t textHashOf(const Line &line, ContentHasher &hasher) {
     Hash hash = Hash().add(number(line.kind));
     if (listsPredecessors(line))
         return hash.value();
+    const bool isNeutral = hasher.ignoresSpelling && line.language == Language::Llvm;
     const std::string_view text = line.text;
     std::size_t done = 0;
     for (const Reference &reference : line.references) {
-        hash.add(text.substr(done, reference.begin - done));
+        if (!isNeutral)
+            hash.add(text.substr(done, reference.begin - done));
         done = reference.begin + reference.length;
-        if (reference.kind == Placeholder::Kind::Annotation)
+        if (reference.kind == Placeholder::Kind::Annotation && !isNeutral)
             hash.add(hasher.of(AnnotationId{reference.id}));
         else if (reference.kind == Placeholder::Kind::Global ||
                  (reference.kind == Placeholder::Kind::Result && line.kind == LineKind::Header))
             hash.add(hasher.symbolOf(ValueId{reference.id}));
     }
-    return hash.add(text.substr(done)).value();
+    return (isNeutral ? hash.add(neutralOf(line).hash) : hash.add(text.substr(done))).value();
 }
 
 /// Adds the ids of the locals that each line uses to its `content` hash. Undefined locals all hash alike.
@@ -174,7 +176,8 @@ Listing listGlobals(TraceSnapshot snapshot) {
     return listing;
 }
 
-StructureMatch::StructureMatch(TraceSnapshot before, TraceSnapshot after) : before_(before), after_(after) {
+StructureMatch::StructureMatch(TraceSnapshot before, TraceSnapshot after)
+    : before_(before, ignoresSpelling(before, after)), after_(after, before_.ignoresSpelling) {
     std::unordered_map<std::uint64_t, ValueId> symbols;
     for (const ValueId id : symbolsOf(after))
         symbols.emplace(after_.symbolOf(id), id);
@@ -183,6 +186,14 @@ StructureMatch::StructureMatch(TraceSnapshot before, TraceSnapshot after) : befo
             idsAfter_.emplace(id, same.mapped());
             idsBefore_.emplace(same.mapped(), id);
         }
+}
+
+int StructureMatch::sizeBefore(ValueId before, StepIndex step) {
+    return before_.sizeOf(before_.snapshot.trace.versionAt(before, step));
+}
+
+int StructureMatch::sizeAfter(ValueId after, StepIndex step) {
+    return after_.sizeOf(after_.snapshot.trace.versionAt(after, step));
 }
 
 ValueId StructureMatch::idAfter(ValueId before) const {
@@ -221,6 +232,8 @@ Comparison StructureMatch::compare(ValueId id) {
 Comparison StructureMatch::compare(Listing before, Listing after) {
     const bool labelsEntry = hasEntryLabel(before) || hasEntryLabel(after);
     for (const auto &[listing, hasher] : {std::pair(&before, &before_), {&after, &after_}}) {
+        if (hasher->ignoresSpelling)
+            removeSpellings(*listing);
         if (labelsEntry)
             addEntryLabel(*listing);
         sortAttributesByFirstUse(*listing);

@@ -25,6 +25,12 @@ public:
     [[nodiscard]] TraceSnapshot before() const { return before_.snapshot; }
     [[nodiscard]] TraceSnapshot after() const { return after_.snapshot; }
 
+    /// Returns true if spellings that changed between versions of LLVM are left out.
+    [[nodiscard]] bool isNeutral() const { return before_.ignoresSpelling; }
+    /// These return the number of a function's instructions that count, after a step.
+    [[nodiscard]] int sizeBefore(ValueId before, StepIndex step);
+    [[nodiscard]] int sizeAfter(ValueId after, StepIndex step);
+
     /// Maps a function or global (even a deleted one) to its `after` id; foreign if that trace never had it.
     [[nodiscard]] ValueId idAfter(ValueId before) const;
     /// The inverse of `idAfter`.

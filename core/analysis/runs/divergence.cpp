@@ -35,7 +35,7 @@ std::optional<DivergenceFinder::Change> DivergenceFinder::ChangeSequence::change
     const Trace &trace = end.trace;
     const auto hashAt = [&](ValueId id, StepIndex at) { return hasher_.of(trace.versionAt(id, at)); };
     const auto isChange = [&](ValueId id, StepIndex at) {
-        return at == StepIndex::Input || hashAt(id, at) != hashAt(id, previous(at));
+        return hashAt(id, at) != (at == StepIndex::Input ? 0 : hashAt(id, previous(at)));
     };
     if (function != ValueId::None) {
         if (step == StepIndex::Input)
@@ -75,7 +75,8 @@ std::span<const StepIndex> DivergenceFinder::ChangeSequence::stepsWithPassAndUni
 
 DivergenceFinder::DivergenceFinder(TraceSnapshot baseline, TraceSnapshot run,
                                    std::function<bool()> isCancelled)
-    : baseline_(baseline), run_(run), isCancelled_(std::move(isCancelled)) {}
+    : baseline_(baseline, ignoresSpelling(baseline, run)), run_(run, ignoresSpelling(baseline, run)),
+      isCancelled_(std::move(isCancelled)) {}
 
 std::optional<Divergence> DivergenceFinder::ofModule() {
     std::optional<Divergence> divergence = ofFunction(ValueId::None, ValueId::None);

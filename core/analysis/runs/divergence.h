@@ -53,8 +53,8 @@ private:
 
     class ChangeSequence {
     public:
-        explicit ChangeSequence(TraceSnapshot end)
-            : end(end), hasher_({end.trace, StepIndex::Input, end.subject}) {}
+        ChangeSequence(TraceSnapshot end, bool ignoresSpelling)
+            : end(end), hasher_({end.trace, StepIndex::Input, end.subject}, ignoresSpelling) {}
 
         /// Returns the first change from `step` on, to `function` (None: the module). The input counts too.
         [[nodiscard]] std::optional<Change> changeFrom(StepIndex step, ValueId function);

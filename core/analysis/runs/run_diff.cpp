@@ -50,7 +50,7 @@ RunDiff::FunctionDiff compareFunction(StructureMatch &match, ValueId id) {
     RunDiff::FunctionDiff functionDiff{id, match.idBefore(id)};
     const Version *before = bodyOf(match.before(), functionDiff.baselineId);
     const Version *after = bodyOf(match.after(), id);
-    const auto &[owner, step, subject] = isForeign(id) ? match.before() : match.after();
+    const auto &[owner, step, subject, isExact] = isForeign(id) ? match.before() : match.after();
     const ValueId idInOwner = isForeign(id) ? functionDiff.baselineId : id;
     functionDiff.name = owner.nameAt(idInOwner, step);
     if (const Version *version = owner.versionNear(idInOwner, step))
@@ -82,6 +82,42 @@ int RunDiff::functionsThatDiffer() const {
     return int(std::ranges::count_if(functionDiffs, &FunctionDiff::differs)) - module().differs();
 }
 
+std::vector<PassGap> gapsByPass(std::span<const RunDiff::FunctionDiff> functions, const Trace &baseline,
+                                const Trace &run) {
+    std::vector<PassGap> passes;
+    for (const RunDiff::FunctionDiff &function : functions)
+        for (const StepPair &pair : function.steps) {
+            if (pair.gap == 0)
+                continue;
+            const std::string &name = passOf(pair, baseline, run);
+            const auto known = std::ranges::find(passes, name, &PassGap::pass);
+            PassGap &pass = known == passes.end() ? passes.emplace_back(PassGap{name}) : *known;
+            pass.gap += pair.gap;
+            pass.weight += std::abs(pair.gap);
+            if (!pass.widest || std::abs(pair.gap) > std::abs(pass.widest->gap))
+                std::tie(pass.widest, pass.function) = std::pair(&pair, &function);
+        }
+    std::ranges::sort(passes, [](const PassGap &a, const PassGap &b) {
+        return std::tie(b.weight, a.pass) < std::tie(a.weight, b.pass);
+    });
+    return passes;
+}
+
+std::string describe(const StepPair &pair, const Trace &baseline, const Trace &run) {
+    const auto effectOf = [](const StepPair::Side &side) {
+        const int amount = std::abs(side.growth);
+        return !side.isPresent ? std::string("does not run there")
+               : amount == 0   ? "keeps the size"
+                               : (side.growth > 0 ? "adds " : "removes ") + std::to_string(amount) +
+                                     (amount == 1 ? " instruction" : " instructions");
+    };
+    const std::string &pass = passOf(pair, baseline, run);
+    if (pass.empty())
+        return "the input has " + std::to_string(pair.run.size) + " instructions, and the baseline's " +
+               std::to_string(pair.baseline.size);
+    return pass + ' ' + effectOf(pair.run) + ", and in the baseline it " + effectOf(pair.baseline);
+}
+
 const char *nameOf(RunDiff::Status status) {
     return std::array{"same", "changed", "added", "removed"}.at(number(status));
 }
@@ -89,13 +125,17 @@ const char *nameOf(RunDiff::Status status) {
 RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::function<bool()> &isCancelled) {
     StructureMatch match(baseline, run);
     DivergenceFinder divergences(baseline, run, isCancelled);
-    RunDiff diff;
+    RunDiff diff{.ignoresSpelling = match.isNeutral()};
+    const StepsByFunction baselineSteps(baseline);
+    const StepsByFunction runSteps(run);
     for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))
         if (!baseline.trace[step].changed.empty())
             diff.baselineChanges.push_back(step);
     if (run.subject != ValueId::None && baseline.subject != ValueId::None) {
         RunDiff::FunctionDiff subject = compareFunction(match, run.subject);
         subject.divergence = divergences.ofFunction(baseline.subject, run.subject);
+        if (subject.divergence)
+            subject.steps = alignSteps(match, run.subject, baselineSteps, runSteps);
         diff.functionDiffs = {{.name = "[module]", .divergence = subject.divergence}, subject};
         return diff;
     }
@@ -117,6 +157,8 @@ RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::functi
         RunDiff::FunctionDiff &functionDiff = diff.functionDiffs.emplace_back(compareFunction(match, id));
         if (diff.module().divergence)
             functionDiff.divergence = divergences.ofFunction(functionDiff.baselineId, id);
+        if (functionDiff.divergence)
+            functionDiff.steps = alignSteps(match, id, baselineSteps, runSteps);
     }
     for (RunDiff::FunctionDiff &functionDiff : diff.functionDiffs)
         if (functionDiff.divergence && !isCancelled())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/diff/comparison.h"
+#include "analysis/runs/alignment.h"
 #include "analysis/runs/divergence.h"
 
 #include <memory>
@@ -27,6 +28,7 @@ struct RunDiff {
         std::optional<Divergence> divergence;
         /// The cached comparison. Set only if it would be slow to recompute.
         std::shared_ptr<const Comparison> comparison;
+        std::vector<StepPair> steps; ///< Set for a function that diverges.
 
         [[nodiscard]] bool differs() const { return status != Status::Same; }
     };
@@ -34,6 +36,7 @@ struct RunDiff {
     /// The module first, then the run's `Trace::functions` in order, then functions only the baseline has.
     std::vector<FunctionDiff> functionDiffs;
     std::vector<StepIndex> baselineChanges; ///< The baseline's input, and its steps that changed anything.
+    bool ignoresSpelling = false;           ///< True for runs of different versions of LLVM.
 
     [[nodiscard]] const FunctionDiff &module() const { return functionDiffs.front(); }
     /// Returns the entry with this id, or null.
@@ -42,6 +45,23 @@ struct RunDiff {
     [[nodiscard]] const FunctionDiff *find(const std::string &name) const;
     [[nodiscard]] int functionsThatDiffer() const;
 };
+
+/// What one pass does to the sizes of functions in both runs.
+struct PassGap {
+    std::string pass;        ///< Empty for the inputs.
+    std::int64_t gap = 0;    ///< The sum of `StepPair::gap`.
+    std::int64_t weight = 0; ///< The same without signs.
+    /// The pair with the largest gap, and its function. Null without a gap.
+    const StepPair *widest = nullptr;
+    const RunDiff::FunctionDiff *function = nullptr;
+};
+
+/// Returns the passes that open a gap in these functions, by falling weight.
+[[nodiscard]] std::vector<PassGap> gapsByPass(std::span<const RunDiff::FunctionDiff> functions,
+                                              const Trace &baseline, const Trace &run);
+
+/// Describes a pair, such as "loop-unroll adds 40 instructions, and 12 in the baseline".
+[[nodiscard]] std::string describe(const StepPair &pair, const Trace &baseline, const Trace &run);
 
 /// Returns "same", "changed", "added" or "removed".
 [[nodiscard]] const char *nameOf(RunDiff::Status status);

@@ -73,9 +73,9 @@ std::optional<AttachedCompiler> attachedCompilerOf(const record::Host &host, Inp
     const bool isRust = given == CompilerKind::Rustc;
     const Words command =
         confined ? host.command : expandResponseFiles(host.command, directory.absolutePath().toStdString());
-    AttachedCompiler compiler{.kind = links    ? CompilerKind::Lld
-                                      : isRust ? CompilerKind::Rustc
-                                               : CompilerKind::Clang,
+    AttachedCompiler compiler{.kind = links                                  ? CompilerKind::Lld
+                                      : isRust || given == CompilerKind::Opt ? given
+                                                                             : CompilerKind::Clang,
                               .program = programToName(command.front(), directory),
                               .options = toolOptionsOf(command, given, links, settings.directory),
                               .description = withoutFolders(host.command, directory)};

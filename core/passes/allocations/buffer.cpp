@@ -109,17 +109,6 @@ Limits::Limits(const Options &options, const DataLayout &layout)
       stack(std::min(addressable, options.stackLimit)), raisedStack(4 * stack),
       heapAlignment(std::min<uint64_t>(2 * PowerOf2Ceil(layout.getPointerSize()), 16)) {}
 
-const ConstantInt *constantExtent(const Value &extent) {
-    const auto *clamp = dyn_cast<MinMaxIntrinsic>(&extent);
-    if (!clamp)
-        return dyn_cast<ConstantInt>(&extent);
-    const auto *left = dyn_cast<ConstantInt>(clamp->getLHS());
-    const auto *right = dyn_cast<ConstantInt>(clamp->getRHS());
-    if (!left || !right)
-        return nullptr;
-    return ICmpInst::compare(left->getValue(), right->getValue(), clamp->getPredicate()) ? left : right;
-}
-
 std::string readBuffer(Buffer &buffer, const Limits &limits) {
     const CallBase &marker = *buffer.marker;
     StringRef name;

@@ -1,6 +1,7 @@
 /// Describes one buffer of lower-allocations: what its marker call requests, and where it is placed.
 #pragma once
 
+#include "passes/allocations/extent.h"
 #include "passes/allocations/markers.h"
 
 #include <cstdint>
@@ -52,10 +53,6 @@ struct Buffer {
                (placement == Placement::Heap && request != Request::Raised);
     }
 };
-
-/// Returns null if the extent is known only at run time. The C header clamps an unsigned extent with
-/// `llvm.umin`, which `sroa` does not fold.
-[[nodiscard]] const llvm::ConstantInt *constantExtent(const llvm::Value &extent);
 
 /// Fills in every field of a buffer but `slot` from its marker. Returns an error message, or "" on success.
 [[nodiscard]] std::string readBuffer(Buffer &buffer, const Limits &limits);

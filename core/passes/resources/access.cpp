@@ -6,7 +6,6 @@
 #include <llvm/IR/GlobalAlias.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/IntrinsicsSPIRV.h>
 
 #include <map>
 
@@ -58,9 +57,9 @@ std::optional<unsigned> effectOfCall(const CallBase &call, unsigned argument) {
     if (const StringRef operation = dxil::operationOf(call); !operation.empty())
         return effectOfDxil(operation);
     if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&call)) {
-        if (intrinsic->getIntrinsicID() == Intrinsic::spv_resource_load_typedbuffer)
+        if (callee->getName().starts_with("llvm.spv.resource.load.typedbuffer"))
             return Read;
-        if (intrinsic->getIntrinsicID() == Intrinsic::spv_resource_store_typedbuffer)
+        if (callee->getName().starts_with("llvm.spv.resource.store.typedbuffer"))
             return Write;
         if (callee->getName().starts_with("llvm.nvvm.atomic."))
             return Atomic;

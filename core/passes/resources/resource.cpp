@@ -1,5 +1,6 @@
 #include "passes/resources/resource.h"
 
+#include "llvm_versions/ir.h"
 #include "passes/images/image_type.h"
 #include "passes/resources/dxil.h"
 
@@ -7,7 +8,6 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -55,9 +55,8 @@ Kind kindOfSpace(unsigned addressSpace) {
 }
 
 Kind kindOf(const GlobalVariable &variable) {
-    const Triple &triple = variable.getParent()->getTargetTriple();
-    const bool isConstant =
-        variable.getAddressSpace() == space::cudaConstant && (triple.isNVPTX() || triple.isAMDGPU());
+    const Triple triple = versions::tripleOf(*variable.getParent());
+    const bool isConstant = variable.getAddressSpace() == space::cudaConstant && versions::isGpu(triple);
     return isConstant ? Kind::Constant : kindOfSpace(variable.getAddressSpace());
 }
 
@@ -140,7 +139,7 @@ bool isResourceFetch(const Value &value) {
     if (dxil::isFetch(value))
         return true;
     if (!callee || callee->isIntrinsic())
-        return callee && callee->getIntrinsicID() == Intrinsic::spv_resource_handlefrombinding;
+        return callee && callee->getName().starts_with("llvm.spv.resource.handlefrombinding");
     return callee->getName().contains("clspv.resource.") || callee->getName().contains("clspv.local.") ||
            isConstantSampler(value);
 }
@@ -191,7 +190,7 @@ bool isConstantSampler(const Value &value) {
 
 bool isGetPointer(const Value &value) {
     const auto *call = dyn_cast<CallInst>(&value);
-    return call && call->getIntrinsicID() == Intrinsic::spv_resource_getpointer;
+    return call && call->getCalledOperand()->getName().starts_with("llvm.spv.resource.getpointer");
 }
 
 bool isHandleType(const Type &type) {

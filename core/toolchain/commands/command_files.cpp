@@ -1,6 +1,7 @@
 #include "toolchain/commands/command_files.h"
 
 #include "base/file_names.h"
+#include "base/one_of.h"
 #include "base/text.h"
 #include "io/paths.h"
 #include "toolchain/commands/compiler_flags.h"
@@ -15,10 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 using Kind = CompilerFlag::Kind;
-
-bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-}
 
 /// `language` is the value of the last -x. Returns nothing for a file that does not become LLVM IR.
 std::optional<Input::Format> formatOf(const std::string &name, const std::string &language) {

@@ -100,6 +100,7 @@ void reviewProgram(const std::string &program, const Words &folders, Review &rev
     review.harmless = {review.risks.empty()           ? program
                        : kind == CompilerKind::Rustc  ? "rustc"
                        : kind == CompilerKind::Lld    ? "ld.lld-22"
+                       : kind == CompilerKind::Opt    ? "opt-22"
                        : name.find("++") != name.npos ? "clang++-22"
                                                       : "clang-22"};
 }

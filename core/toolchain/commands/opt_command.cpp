@@ -123,7 +123,7 @@ OptCommand compilersOwnCommand(const Input &input, const Settings &settings, Hos
     for (const std::string &plugin : settings.plugins)
         if (kind == CompilerKind::Rustc)
             command.inexact.push_back("rustc does not load the plugin " + plugin);
-        else if (kind == CompilerKind::Lld)
+        else if (kind == CompilerKind::Lld || kind == CompilerKind::Opt)
             words.push_back("--load-pass-plugin=" + plugin);
         else if (host == HostKind::Linker)
             words.insert(words.begin() + 1, {"-Xlinker", "--load-pass-plugin=" + plugin});
@@ -143,7 +143,9 @@ OptCommand optCommand(const Input &input, const Settings &settings, HostKind hos
     if (input.language() == Language::Spirv)
         return spirvOptCommand(input, settings);
     // No front end makes the module of a link, so there is nothing to give to opt.
-    if (host == HostKind::Linker || host == HostKind::Log ||
+    const bool isOpt = host == HostKind::Compiler && !settings.command.empty() &&
+                       compilerKindOf(compilerCommand(input, settings).front()) == CompilerKind::Opt;
+    if (isOpt || host == HostKind::Linker || host == HostKind::Log ||
         (host == HostKind::Compiler && !isEdited(settings)))
         return compilersOwnCommand(input, settings, host);
     OptCommand command;

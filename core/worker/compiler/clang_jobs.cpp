@@ -372,6 +372,21 @@ Result<Plan> planClang(Words command, const PlanOptions &options) {
     return Planner(options).plan(std::move(command));
 }
 
+std::string pipelineOfCc1(const Job &cc1) {
+    std::string level = "O0";
+    std::string phase = "default";
+    for (const StringRef word : cc1.words) {
+        if (word.starts_with("-O") && word != "-O")
+            level = 'O' + (word.size() == 3 && StringRef("012sz").contains(word[2]) ? word.substr(2).str()
+                           : word == "-Og"                                          ? "1"
+                                                                                    : "3");
+        else if (word == "-flto=thin" || word == "-flto=full")
+            phase = word.split('=').second;
+    }
+    const std::string preset = "PRESET<" + level + ';' + phase + '>';
+    return is_contained(cc1.words, "-disable-llvm-verifier") ? preset : "verify," + preset + ",verify";
+}
+
 void stopBeforePasses(Job &cc1) {
     std::erase_if(cc1.words, [](const std::string &word) {
         return is_contained(Options{"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-discard-value-names"},

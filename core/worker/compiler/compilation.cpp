@@ -8,6 +8,8 @@
 #include "worker/compiler/module_notes.h"
 #include "worker/log/run.h"
 
+#include <llvm/Support/Program.h>
+
 #include <cstring>
 #include <sys/wait.h>
 
@@ -81,8 +83,13 @@ void Compilation::fail(const Failure &failure) {
 
 DependencyLog Compilation::dependencies() const {
     DependencyLog log{hasEmptySources_ ? "" : plan_.dependencyLog.string(), request_.settings.directory};
-    for (const Job &job : plan_.jobs)
+    for (const Job &job : plan_.jobs) {
         llvm::append_range(log.known, job.inputs);
+        // The run is repeated when a compiler of the user's own is built again.
+        const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(job.words.front());
+        if (job.kind != Job::Kind::Other && program && !isOfSystem(*program))
+            log.known.push_back(*program);
+    }
     return log;
 }
 
@@ -106,6 +113,7 @@ std::optional<Failure> Compilation::makePlan(bool hasEmptySources) {
     const Result<Words> words = expandResponseFiles(command_, directory, kind == CompilerKind::Rustc);
     Result<Plan> plan = !words                        ? words.failure()
                         : kind == CompilerKind::Rustc ? planRustc(*words, options)
+                        : kind == CompilerKind::Opt   ? planOpt(*words, options)
                         : kind == CompilerKind::Lld
                             ? Plan{{planLld(*words, options)}, options.scratch / "headers"}
                             : planClang(*words, options);
@@ -138,8 +146,11 @@ Handover Compilation::handoverFor(Task task, const JobModule &module) {
         handover.wanted.identifier.clear();
     if (request_.exportFormat == ExportFormat::CompilerOutput)
         handover.disabledEverywhere = disabledEverywhere(request_);
-    if (job.kind == Job::Kind::Lld)
-        handover.linkerPipeline = pipelineOf(job);
+    handover.isLinker = job.kind == Job::Kind::Lld;
+    handover.pipeline = handover.isLinker            ? pipelineOfLld(job)
+                        : job.kind == Job::Kind::Opt ? pipelineOfOpt(job)
+                        : job.kind == Job::Kind::Cc1 ? pipelineOfCc1(job)
+                                                     : "";
     return handover;
 }
 
@@ -305,9 +316,13 @@ std::optional<std::string> Compilation::attach() {
             (request_.exportFormat == ExportFormat::Assembly ||
              request_.exportFormat == ExportFormat::Costs ||
              (request_.exportFormat == ExportFormat::Object && !job.outputIsObject)))
-            fail({"no machine code is generated from " + (module->name.empty() ? input_.name : module->name) +
-                  " before link-time optimisation. Export a .ll or .bc file, or choose the module of that "
-                  "phase, whose name ends in (LTO), in the command that links: --module LTO"});
+            fail({job.kind == Job::Kind::Opt
+                      ? "opt generates no machine code. Export a .ll or .bc file, and open that"
+                      : "no machine code is generated from " +
+                            (module->name.empty() ? input_.name : module->name) +
+                            " before link-time optimisation. Export a .ll or .bc file, or choose the module "
+                            "of that "
+                            "phase, whose name ends in (LTO), in the command that links: --module LTO"});
         if (plan_.jobs.size() == 1 && job.kind == Job::Kind::Lld &&
             !(request_.settings.cpu + request_.settings.features).empty())
             fail({"--cpu and --features change nothing in a link, since each function in the bitcode names "
@@ -367,6 +382,8 @@ void Compilation::showLog(const JobModule &module) {
         std::erase_if(job.words,
                       [](const std::string &word) { return word.starts_with("-Ccodegen-units="); });
         llvm::append_values(job.words, "-Cllvm-args=-print-changed", "-Ccodegen-units=1");
+    } else if (job.kind == Job::Kind::Opt) {
+        job.words.emplace_back("-print-changed");
     } else {
         llvm::append_values(job.words, "-mllvm", "-print-changed");
     }
@@ -391,10 +408,11 @@ void Compilation::showLog(const JobModule &module) {
         !settings.skips.empty() || !settings.edits.empty())
         fail({command_.front() + ": " + std::string(compilerLogCapabilities(Capability::Export))});
     dependencies().send(channel_);
-    channel_.send(
-        record::Warning{"irscope cannot attach to " + command_.front() +
-                        ", which does not have LLVM 22 as a shared library. This is the log that it prints "
-                        "with -print-changed, so its passes cannot be switched off, moved or exported"});
+    channel_.send(record::Warning{
+        "irscope has no recorder for the LLVM of " + command_.front() +
+        ". This is the log that it prints with -print-changed, so its passes cannot be switched "
+        "off, moved or exported. For LLVM 19 to 22, `irscope-cli recorder " +
+        command_.front() + "` builds one"});
     log::run({.input = {.name = input_.name, .format = Input::Format::Log, .stream = file}}, channel_);
 }
 

@@ -8,6 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <atomic>
+#include <cstring>
 #include <fcntl.h>
 
 namespace irscope {
@@ -86,6 +87,14 @@ std::vector<SeenModule> HandoverFolder::modules() const {
         if (const std::optional<std::string> bytes = readScratchFile(entry.path()); bytes && !bytes->empty())
             modules.push_back(encoding::decode<SeenModule>(*bytes));
     return modules;
+}
+
+Failure cannotWrite(const fs::path &scratchFile) {
+    return {"cannot write the temporary file " + scratchFile.string() + ": " + std::strerror(errno)};
+}
+
+bool isOfSystem(const std::string &path) {
+    return path.starts_with("/usr/lib") || path.starts_with("/usr/bin/") || path.starts_with("/lib");
 }
 
 bool writeScratchFile(const fs::path &path, std::string_view bytes) {

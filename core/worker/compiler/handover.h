@@ -43,8 +43,11 @@ struct Handover {
     /// Passes to leave out of the other modules of the wanted module's phase and of later phases.
     std::vector<std::string> disabledEverywhere;
     DependencyLog dependencies;
-    /// For lld: its pipeline as text, with "PRESET" for lto or thinlto.
-    std::string linkerPipeline;
+    /// The host's pipeline as text, for a recorder that is only a pass plugin. It has "PRESET<O2>" for the
+    /// passes at link time, and "PRESET<O2;default>" for clang's, or with "thin" or "full" for those before a
+    /// link.
+    std::string pipeline;
+    bool isLinker = false;
     bool hasAddedNames = false; ///< See Job::addsNames.
 };
 
@@ -81,6 +84,10 @@ private:
     std::filesystem::path path_;
 };
 
+/// Returns true for a file that only the system's packages change.
+[[nodiscard]] bool isOfSystem(const std::string &path);
+/// Returns the failure for a file of the scratch folder that could not be written.
+[[nodiscard]] Failure cannotWrite(const std::filesystem::path &scratchFile);
 /// Returns false if the file could not be written in full.
 [[nodiscard]] bool writeScratchFile(const std::filesystem::path &path, std::string_view bytes);
 [[nodiscard]] std::optional<std::string> readScratchFile(const std::filesystem::path &path);

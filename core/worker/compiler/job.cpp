@@ -6,8 +6,6 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>
 
-#include <cstring>
-
 namespace irscope {
 namespace {
 
@@ -67,10 +65,6 @@ Result<Words> expandResponseFiles(const Words &command, const std::string &direc
 fs::path installationPrefix() {
     std::error_code error;
     return fs::read_symlink("/proc/self/exe", error).parent_path().parent_path();
-}
-
-Failure cannotWrite(const fs::path &scratchFile) {
-    return {"cannot write the temporary file " + scratchFile.string() + ": " + std::strerror(errno)};
 }
 
 } // namespace irscope

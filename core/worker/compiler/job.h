@@ -15,13 +15,14 @@ struct Job {
         Cc1, ///< clang's front end, in a job that runs LLVM's pipeline.
         Rustc,
         Lld,
+        Opt,
         Other, ///< Nothing to record: a preprocessor, an assembler, another linker.
     };
 
     Kind kind = Kind::Other;
     Words words;
     std::filesystem::path output; ///< For rustc, the folder of its outputs.
-    std::string name;             ///< For Cc1, the name of its module.
+    std::string name;             ///< For Cc1 and Opt, the name of its module.
     bool hasOneModule = true;
     bool generatesCode = true;
     bool outputIsObject = false;
@@ -59,12 +60,15 @@ struct PlanOptions {
 
 [[nodiscard]] Result<Plan> planClang(Words command, const PlanOptions &options);
 [[nodiscard]] Result<Plan> planRustc(const Words &command, const PlanOptions &options);
+[[nodiscard]] Result<Plan> planOpt(const Words &command, const PlanOptions &options);
 [[nodiscard]] Job planLld(const Words &command, const PlanOptions &options);
 
 /// Makes a Cc1 job write its module, before any pass, to its output as text.
 void stopBeforePasses(Job &cc1);
-/// Returns the text for `Handover::linkerPipeline`.
-[[nodiscard]] std::string pipelineOf(const Job &lld);
+// These return the text for `Handover::pipeline`.
+[[nodiscard]] std::string pipelineOfCc1(const Job &cc1);
+[[nodiscard]] std::string pipelineOfLld(const Job &lld);
+[[nodiscard]] std::string pipelineOfOpt(const Job &opt);
 /// Returns the file that a finished job has made; for rustc, the one that it is most likely run for.
 [[nodiscard]] std::filesystem::path outputFileOf(const Job &job);
 
@@ -73,7 +77,5 @@ void stopBeforePasses(Job &cc1);
                                                 bool isRustc);
 /// Returns the folder that holds bin, lib and share.
 [[nodiscard]] std::filesystem::path installationPrefix();
-/// Returns the failure for a file of the scratch folder that could not be written.
-[[nodiscard]] Failure cannotWrite(const std::filesystem::path &scratchFile);
 
 } // namespace irscope

@@ -2,6 +2,7 @@
 
 #include "base/confinement.h"
 #include "protocol/resume_request.h"
+#include "toolchain/recorders.h"
 #include "worker/common/tool.h"
 
 #include <llvm/Support/Path.h>
@@ -57,7 +58,15 @@ Result<int> launch(Job job, const Plan &plan, const RunRequest &request, const H
             call.environment.push_back("LD_PRELOAD=" + shimPath +
                                        (preloaded ? std::string(":") + preloaded : ""));
         call.environment.push_back(std::string(HandoverFolder::variable) + '=' + folder.path().string());
-        call.environment.push_back("IRSCOPE_RECORDER=" + (libraries / "libirscope-recorder.so").string());
+        call.environment.push_back("IRSCOPE_RECORDERS=" + libraries.string());
+        call.environment.push_back("IRSCOPE_OWN_RECORDERS=" +
+                                   ownRecordersFolder(installationPrefix()).string());
+        // The shim adds this flag for a program into which LLVM is linked statically. rustc has none.
+        if (job.kind != Job::Kind::Lld)
+            call.environment.push_back("IRSCOPE_PLUGIN_FLAG=" +
+                                       (job.kind == Job::Kind::Cc1   ? "-fpass-plugin=" + shimPath
+                                        : job.kind == Job::Kind::Opt ? "-load-pass-plugin=" + shimPath
+                                                                     : ""));
     }
     call.inChild = [&] {
         if (handover)

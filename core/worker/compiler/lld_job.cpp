@@ -1,4 +1,5 @@
 // Rewrites a command of lld, and tells which pipeline it will build.
+#include "worker/compiler/handover.h"
 #include "worker/compiler/job.h"
 
 #include <llvm/Support/Regex.h>
@@ -27,7 +28,7 @@ Job planLld(const Words &command, const PlanOptions &options) {
             job.words.push_back("-plugin-opt=dwo_dir=" + (options.scratch / "dwo").string());
         else if (!dropped.match(word))
             job.words.push_back(word);
-        if (job.words.back() == word && !word.starts_with("/usr/lib") && !word.starts_with("/lib") &&
+        if (job.words.back() == word && !isOfSystem(word) &&
             fs::is_regular_file(fs::path(settings.directory) / word, error))
             job.inputs.push_back(word);
     }
@@ -37,7 +38,7 @@ Job planLld(const Words &command, const PlanOptions &options) {
     return job;
 }
 
-std::string pipelineOf(const Job &lld) {
+std::string pipelineOfLld(const Job &lld) {
     const llvm::Regex level("^--?(lto-|plugin-opt=)(O[0-3])$");
     const llvm::Regex passes("^--?lto-newpm-passes=(.*)");
     std::string preset = "PRESET<O2>";

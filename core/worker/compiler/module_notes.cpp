@@ -1,7 +1,7 @@
 #include "worker/compiler/module_notes.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/InterleavedRange.h>
+#include <llvm/Support/raw_ostream.h>
 
 namespace irscope {
 namespace {
@@ -21,8 +21,10 @@ std::string print(const ModuleNotes &notes) {
         out << addedLocations << '\n';
     if (notes.isIsolated)
         out << isolated << '\n';
-    if (!notes.suffixes.empty())
-        out << suffixesPrefix << ' ' << llvm::interleaved(notes.suffixes, " ") << '\n';
+    if (!notes.suffixes.empty()) {
+        llvm::interleave(notes.suffixes, out << suffixesPrefix << ' ', " ");
+        out << '\n';
+    }
     return text;
 }
 

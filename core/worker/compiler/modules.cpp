@@ -24,7 +24,7 @@ bool JobModule::isPreLink() const {
 
 std::vector<JobModule> nameModules(const Plan &plan, std::size_t job, std::vector<SeenModule> seen) {
     const Job &owner = plan.jobs[job];
-    if (owner.kind == Job::Kind::Cc1)
+    if (owner.kind == Job::Kind::Cc1 || owner.kind == Job::Kind::Opt)
         return {{job, {.functions = seen.empty() ? Words() : std::move(seen.front().functions)}, owner.name}};
     // lld's modules follow its command line. rustc's are numbered.
     const auto position = [&](const SeenModule &module) {
@@ -66,7 +66,8 @@ std::optional<JobModule> moduleNamed(const Plan &plan, const std::string &name) 
     for (const auto &[index, job] : llvm::enumerate(plan.jobs)) {
         if (job.kind == Job::Kind::Rustc || (job.kind == Job::Kind::Lld && isLto))
             return JobModule{index, {identifier.str(), isLto}, name};
-        if (job.kind == Job::Kind::Cc1 && !isLto && (!first || job.name == name))
+        if ((job.kind == Job::Kind::Cc1 || job.kind == Job::Kind::Opt) && !isLto &&
+            (!first || job.name == name))
             first = JobModule{index, {}, job.name};
     }
     return first;

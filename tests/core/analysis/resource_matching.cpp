@@ -72,8 +72,8 @@ private slots:
         QCOMPARE(graph.nodes.at(0).note, "layout changed");
         const std::vector<MemberChange> members = membersOf(graph.nodes.at(0));
         QCOMPARE(members.size(), 2U);
-        QVERIFY(members[0].before && members[0].before->name == "y" && members[0].after);
-        QVERIFY(members[1].before && members[1].before->name == "x" && !members[1].after);
+        QVERIFY(members[0].before && members[0].before->name == "x" && !members[0].after);
+        QVERIFY(members[1].before && members[1].before->name == "y" && members[1].after);
     }
 };
 

@@ -227,7 +227,10 @@ private slots:
                          .directory = "~/crate",
                          .environment = {"RUSTC_BOOTSTRAP=1"},
                          .compiler = "/usr/bin/rustc",
-                         .module = "cgu.0"},
+                         .module = "cgu.0",
+                         .entry = "main:frag",
+                         .shaders = {{"a.frag", "", Input::Format::Glsl, "void main() {}"}},
+                         .spirvTools = "/opt/sdk"},
             .baseline = SavedRun{{"link", "", Input::Format::Command},
                                  {.pipeline = {.source = "default<O2>"}, .command = {"ld.lld", "a.o"}}},
             .selection = {.comparesRuns = true, .function = "f", .againstFunction = "g"}};

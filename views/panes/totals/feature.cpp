@@ -36,6 +36,12 @@ public:
             ->setShortcutContext(Qt::WidgetShortcut);
         connect(oneFunction_, &QCheckBox::toggled, this, &TotalsPane::refresh);
         connect(&selection, &Selection::traceReplaced, this, [this] { model_.clearTotals(); });
+        table->hideColumn(TotalsModel::BaselineGrowth);
+        connect(&selection, &Selection::baselineChanged, this, [this, table] {
+            model_.clearTotals();
+            table->setColumnHidden(TotalsModel::BaselineGrowth, !selection_.baseline());
+            refresh();
+        });
         connect(&selection, &Selection::traceGrew, this, &TotalsPane::refresh);
         connect(&selection, &Selection::locationChanged, this, &TotalsPane::refresh);
     }
@@ -57,9 +63,10 @@ private:
 
     /// Selects the pass's next step that changed something; else the next with a remark; else any.
     void goToNextStepOf(const QModelIndex &row) {
-        if (!row.isValid())
+        const std::optional<TextId> pass =
+            row.isValid() ? model_.passAt(sorted_.mapToSource(row).row()) : std::nullopt;
+        if (!pass)
             return;
-        const TextId pass = model_.passAt(sorted_.mapToSource(row).row());
         const Trace &trace = selection_.trace();
         const std::uint32_t count = number(selection_.reached());
         StepIndex best{};

@@ -3,6 +3,7 @@
 #include "io/shell.h"
 #include "toolchain/compiler_command.h"
 #include "toolchain/shader_command.h"
+#include "views/tools/command/compiler_menu.h"
 #include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
 
@@ -35,10 +36,17 @@ void showIn(QLineEdit &field, const std::string &text) {
 } // namespace
 
 CommandBar::CommandBar(Document &document) : document_(document) {
-    compiler_ = addField("compiler", tr("Compiler"), [this](const QString &text) {
-        document_.edit(tr("Change the compiler"),
-                       [&](Settings &settings) { settings.compiler = text.trimmed().toStdString(); });
-    });
+    const auto choose = [this](const std::string &program) {
+        document_.edit(tr("Change the compiler"), [&](Settings &settings) { settings.compiler = program; });
+    };
+    compiler_ = addField("compiler", tr("Compiler"),
+                         [=](const QString &text) { choose(text.trimmed().toStdString()); });
+    QAction *offer =
+        named("chooseCompiler", new QAction(icon("expand"), tr("Choose an installed compiler"), this));
+    auto *menu = named("compilers", new CompilerMenu(document, choose, this));
+    compilers_ = buttonFor(offer);
+    connect(offer, &QAction::triggered, this,
+            [this, menu] { menu->popup(compilers_->mapToGlobal(compilers_->rect().bottomLeft())); });
     compiler_->setFixedWidth(fontMetrics().horizontalAdvance("clang++-22") + 28);
     command_ = addField("command", tr("Compiler's command"),
                         [this](const QString &text) { setCommand(wordsOf(text)); });
@@ -55,7 +63,7 @@ CommandBar::CommandBar(Document &document) : document_(document) {
     });
     copy_ = buttonFor(copy);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    QBoxLayout *layout = hbox({compiler_, {command_, 3}, {flags_, 2}, copy_}, this);
+    QBoxLayout *layout = hbox({compiler_, compilers_, {command_, 3}, {flags_, 2}, copy_}, this);
     layout->setContentsMargins(0, 0, 6, 0);
     layout->setSpacing(4);
 
@@ -108,7 +116,8 @@ void CommandBar::refresh() {
     const bool hasCommand = !settings.command.empty();
     const bool isForLlvm = document_.input().language() == Language::Llvm;
     const Input kind{.format = document_.input().format};
-    compiler_->setVisible(!hasCommand && kind.format != Input::Format::Glsl);
+    compiler_->setVisible((!hasCommand || !settings.compiler.empty()) && kind.format != Input::Format::Glsl);
+    compilers_->setVisible(isForLlvm);
     compiler_->setPlaceholderText(
         QString::fromStdString(isForLlvm ? compilerCommand(kind, {}).front() : shaderCompilerFor(kind, {})));
     const bool isRust = document_.input().format == Input::Format::Rust;
@@ -141,6 +150,10 @@ QString CommandBar::shellLine() const {
     const std::string folder =
         settings.directory.empty() ? "" : shellJoin({"cd", settings.directory}) + " && ";
     return QString::fromStdString(folder + shellJoin(words));
+}
+
+void CommandBar::offerCompilers() {
+    compilers_->defaultAction()->trigger();
 }
 
 void CommandBar::focusFlags() {

@@ -23,6 +23,8 @@ public:
     }
     /// Gives the keyboard focus to the field that takes flags.
     void focusFlags();
+    /// Opens the list of installed compilers.
+    void offerCompilers();
 
 signals:
     /// Emitted when the user has applied or restored a field.
@@ -45,6 +47,7 @@ private:
 
     Document &document_;
     QLineEdit *compiler_;
+    QToolButton *compilers_;
     QLineEdit *command_;
     QLineEdit *flags_;
     QToolButton *copy_;

@@ -1,6 +1,8 @@
 /// Adds the command bar to the toolbar, for inputs that have a compiler.
+#include "toolchain/commands/command_files.h"
 #include "views/shell/workbench.h"
 #include "views/tools/command/command_bar.h"
+#include "views/tools/command/compiler_menu.h"
 #include "views/widgets/view.h"
 #include "views/widgets/widgets.h"
 
@@ -22,6 +24,19 @@ void addCommandBar(Workbench &workbench) {
     QAction *focus =
         named("compilerFlags", workbench.menu(Workbench::Menu::Pipeline)
                                    .addAction(QObject::tr("Compiler &flags"), bar, &CommandBar::focusFlags));
+
+    // Queued, so that the run's own message is shown by then.
+    QObject::connect(
+        &document, &Document::finished, bar,
+        [&workbench, bar] {
+            const std::string compiler = compilerOf(workbench.document);
+            if (!compiler.empty() &&
+                findProgram(compiler, workbench.document.settings().directory, qgetenv("PATH").toStdString())
+                    .empty())
+                workbench.offerRemedy(QObject::tr("Choose another compiler"),
+                                      [bar] { bar->offerCompilers(); });
+        },
+        Qt::QueuedConnection);
 
     const auto update = [&document, slot, focus] {
         slot->setVisible(document.input().isSource());

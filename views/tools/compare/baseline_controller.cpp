@@ -1,12 +1,12 @@
 #include "views/tools/compare/baseline_controller.h"
 
-#include "analysis/runs/run_diff.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/questions.h"
 #include "views/shell/reading.h"
 #include "views/shell/workbench.h"
+#include "views/tools/command/compiler_menu.h"
 #include "views/widgets/widgets.h"
 #include "workspace/baseline.h"
 #include "workspace/baseline_setup.h"
@@ -65,10 +65,29 @@ BaselineController::BaselineController(Workbench &workbench)
                                &BaselineController::askForFile));
     workbench.requireInput(add("compareWithFunction", tr("Compare with another function…"), {},
                                &BaselineController::askForFunction));
+    auto *compilers = new CompilerMenu(
+        workbench.document,
+        [this](const std::string &compiler) {
+            compareWithCompiler(compiler);
+            emit baselinePinned();
+        },
+        &workbench.frame());
+    compilers->setTitle(tr("Compare with another compiler"));
+    QAction *otherCompiler = actions_.emplace_back(named("compareWithCompiler", compilers->menuAction()));
+    otherCompiler->setEnabled(false);
+    connect(&workbench.document, &Document::opened, this,
+            [this, otherCompiler] { otherCompiler->setEnabled(!compilerOf(workbench_.document).empty()); });
     results_ = add("compareResults", tr("Compare with the baseline"), Qt::CTRL | Qt::Key_J,
                    &BaselineController::compareResults);
     needDiff_ = {add("firstDivergence", tr("Go to the first divergence"), Qt::CTRL | Qt::SHIFT | Qt::Key_J,
                      &BaselineController::goToDivergence),
+                 add("widestGap", tr("Go to where the gap opens"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
+                     [this] {
+                         if (!goToGap(workbench_.selection.runDiff()->functionDiffs))
+                             workbench_.showStatus(
+                                 tr("Every function ends up with as many instructions as in the baseline."));
+                     }),
+                 add("swapBaseline", tr("Swap this run and the baseline"), {}, &BaselineController::swap),
                  add("nextDifference", tr("Next function that differs"), Qt::Key_F6,
                      [this] { goToDifferentFunction(1); }),
                  add("previousDifference", tr("Previous function that differs"), Qt::SHIFT | Qt::Key_F6,
@@ -220,6 +239,45 @@ Task<bool> BaselineController::loadChosenFile(QString path) {
     co_return true;
 }
 
+void BaselineController::compareWithCompiler(const std::string &compiler,
+                                             std::optional<std::string> function) {
+    Result<SavedRun> baseline = baselineWithCompiler(workbench_.document, compiler);
+    if (!baseline)
+        return workbench_.showError(QString::fromStdString(baseline.failure().message));
+    unpin();
+    runner_.limits = workbench_.document.limits;
+    openRun(runner_, std::move(*baseline));
+    startBaseline(ShowAfterCompare::Gap, std::move(function));
+}
+
+void BaselineController::swap() {
+    Document &document = workbench_.document;
+    const Baseline old = *workbench_.selection.baseline();
+    const Input &input = document.input();
+    if (old.input.confined != input.confined || document.isBusy())
+        return workbench_.showWarning(
+            document.isBusy() ? tr("the runs can be swapped once this one has ended")
+                              : tr("only one of the two runs is trusted, so they cannot be swapped"));
+    const auto finish = [this, settings = old.settings, own = baselineOf(document)] {
+        unpin();
+        workbench_.document.edit(tr("Swap this run and the baseline"),
+                                 [&](Settings &changed) { changed = settings; });
+        workbench_.selection.setBaseline(own);
+        emit baselinePinned();
+    };
+    if (std::tie(old.input.name, old.input.bytes, old.input.stream) ==
+        std::tie(input.name, input.bytes, input.stream))
+        finish();
+    else if (old.input.path.empty() || input.confined)
+        workbench_.showWarning(tr("the baseline's input is not a file that can be opened"));
+    else
+        workbench_.documents().open(
+            {.file = old.input.path,
+             .passes = old.input.isLog() ? std::nullopt : std::optional(old.settings.pipeline.source),
+             .compileCommands = "none"},
+            finish);
+}
+
 void BaselineController::compareWith(const RunOptions &options) {
     if (dropPassesIfEmpty(workbench_.document))
         workbench_.document.start();
@@ -303,6 +361,11 @@ bool BaselineController::showComparison(ShowAfterCompare toShow, const std::opti
     const FunctionDiff *entry = wanted ? diff->find(*wanted) : nullptr;
     if (wanted && !entry)
         workbench_.showError(tr("neither side has a function named '%1'").arg(displayName(*wanted)));
+    if (toShow == ShowAfterCompare::Gap) {
+        if (goToGap(entry ? std::span(entry, 1) : std::span(diff->functionDiffs)))
+            return true;
+        toShow = ShowAfterCompare::Difference;
+    }
     if (const FunctionDiff *shown = diff->find(selection.function());
         !entry && toShow == ShowAfterCompare::Difference &&
         (!shown || shown->id == ValueId::None || shown->status != RunDiff::Status::Changed))
@@ -333,6 +396,19 @@ void BaselineController::goToDivergence() {
         workbench_.showStatus(
             tr("The two runs do not diverge: they make the same changes in the same order."));
     }
+}
+
+bool BaselineController::goToGap(std::span<const FunctionDiff> functions) {
+    Selection &selection = workbench_.selection;
+    const std::vector<PassGap> gaps = gapsByPass(functions, *selection.baseline()->trace, selection.trace());
+    if (gaps.empty())
+        return false;
+    const StepPair &pair = *gaps.front().widest;
+    selection.compareAt(
+        {.step = pair.run.step, .baselineStep = pair.baseline.step, .function = gaps.front().function->id});
+    leaveResultTab();
+    workbench_.showPane("bothRunsPane");
+    return true;
 }
 
 void BaselineController::goToDifferentFunction(int direction) {

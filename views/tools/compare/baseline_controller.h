@@ -1,6 +1,7 @@
 /// The actions that set the baseline (this run or another file) and navigate the differences from it.
 #pragma once
 
+#include "analysis/runs/run_diff.h"
 #include "document/format/saved.h"
 #include "workspace/options.h"
 #include "workspace/pending_move.h"
@@ -29,6 +30,10 @@ public:
     /// step, then compares the results in `options.function`, or else in a function that differs.
     void compareWith(const RunOptions &options);
 
+    /// Runs the input through another compiler as the baseline. Then shows where the gap opens, in `function`
+    /// if one is given.
+    void compareWithCompiler(const std::string &compiler, std::optional<std::string> function = {});
+
     /// Makes this run the baseline.
     void pin();
     /// Compares this run's result with the baseline's, in a tab that shows differences.
@@ -45,7 +50,7 @@ signals:
 
 private:
     /// What is to be shown once the runs have been compared.
-    enum class ShowAfterCompare : std::uint8_t { Nothing, Results, Difference };
+    enum class ShowAfterCompare : std::uint8_t { Nothing, Results, Difference, Gap };
 
     void unpin();
     void askForFile();
@@ -60,6 +65,10 @@ private:
     /// Goes from the Result tab, which shows one run only, to Diff.
     void leaveResultTab();
     void goToDivergence();
+    /// Returns false if the functions end up with the same sizes.
+    bool goToGap(std::span<const RunDiff::FunctionDiff> functions);
+    /// Makes the baseline this run, so that its steps can be browsed, and this run the baseline.
+    void swap();
     void goToDifferentFunction(int direction);
     void updateActions();
 

@@ -42,9 +42,9 @@ void listStages(QMenu &menu, Workbench &workbench) {
     }
     for (const Input &shader : workbench.document.settings().shaders) {
         const QString name = QFileInfo(displayName(shader.name)).fileName().replace('&', "&&");
-        menu.addAction(QObject::tr("Remove %1").arg(name), &menu, [&workbench, shader] {
+        menu.addAction(QObject::tr("Remove %1").arg(name), &menu, [&workbench, file = shader.name] {
             std::vector<Input> shaders = workbench.document.settings().shaders;
-            std::erase(shaders, shader);
+            std::erase_if(shaders, [&](const Input &each) { return each.name == file; });
             workbench.document.edit(QObject::tr("Remove a shader stage"),
                                     [&](Settings &settings) { changeShaders(settings, shaders); });
         });
@@ -54,7 +54,7 @@ void listStages(QMenu &menu, Workbench &workbench) {
 } // namespace
 
 void addStages(Workbench &workbench) {
-    QMenu *menu = workbench.menu(Workbench::Menu::Pipeline).addMenu(QObject::tr("Shader sta&ges"));
+    QMenu *menu = workbench.menu(Workbench::Menu::Pipeline).addMenu(QObject::tr("S&hader stages"));
     menu->menuAction()->setObjectName("shaderStages");
     menu->menuAction()->setEnabled(false);
     menu->addAction(QObject::tr("&Add…"), menu, [&workbench] { askForFiles(workbench); })

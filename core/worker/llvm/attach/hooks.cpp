@@ -11,19 +11,19 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <mutex>
 #include <shared_mutex>
 #include <unistd.h>
 
-static_assert(LLVM_PLUGIN_API_VERSION == 2, "Check PluginInfo in shim.cpp.");
-
 namespace irscope {
 namespace {
 
 using Task = Handover::Task;
+
+// The shim is called by the recorder and by passes too, and those calls are left alone.
+thread_local bool isInHook = false;
 
 std::vector<std::string> definedFunctions(const llvm::Module &module) {
     std::vector<std::string> names;
@@ -73,8 +73,9 @@ public:
         return session_->generateCode(passes);
     }
 
-    /// lld shows its module only to the first callback, and tells of the pipeline's end by destroying them.
-    void registerWithLinker(llvm::PassBuilder &builder) {
+    /// A plugin sees the module only in the first callback, and learns of the pipeline's end when they are
+    /// destroyed.
+    void registerAsPlugin(llvm::PassBuilder &builder) {
         struct Pipeline {
             ~Pipeline() {
                 if (session)
@@ -92,10 +93,14 @@ public:
             if (std::exchange(pipeline->hasStarted, true))
                 return;
             auto &module = const_cast<llvm::Module &>(*llvm::any_cast<const llvm::Module *>(unit));
-            const SeenModule seen = see(module, /*isLinker=*/true);
+            const SeenModule seen = see(module, handover_.isLinker);
             if (!isWanted(seen))
                 return disablePasses(seen, pipeline->callbacks);
             pipeline->session = &start(module, builder, *pipeline->analyses);
+            if (!handover_.isLinker) {
+                isInHook = true;
+                pipeline->session->replacePipeline();
+            }
             pipeline->session->followPipeline(pipeline->callbacks, /*isThin=*/seen.identifier != "ld-temp.o");
         };
         internals::forwardCallbacks(*builder.getPassInstrumentationCallbacks(), pipeline->callbacks, prepare);
@@ -159,12 +164,11 @@ private:
 
 Attachment *attachment = nullptr; ///< Never destroyed, since its session refers to the compiler's objects.
 
-// The shim is called by the recorder and by passes too, and those calls are left alone.
-thread_local bool isInHook = false;
 thread_local llvm::PassBuilder *latestBuilder = nullptr;
 thread_local void *latestAnalyses = nullptr;
 
 void addOwnPasses(llvm::PassBuilder &builder) {
+    versions::registerWrappers(builder);
     registerPasses(builder);
     registerPlugins(builder);
 }
@@ -196,10 +200,13 @@ constexpr IrscopeHooks hooks = {
             return attachment->generateCode(*static_cast<llvm::legacy::PassManager *>(passes),
                                             *static_cast<llvm::Module *>(module));
         },
-    .registerWithLinker =
-        [](void *builder) {
-            addOwnPasses(*static_cast<llvm::PassBuilder *>(builder));
-            attachment->registerWithLinker(*static_cast<llvm::PassBuilder *>(builder));
+    .describePlugin =
+        [](void *info) {
+            new (info) llvm::PassPluginLibraryInfo{LLVM_PLUGIN_API_VERSION, "irscope", "",
+                                                   [](llvm::PassBuilder &builder) {
+                                                       addOwnPasses(builder);
+                                                       attachment->registerAsPlugin(builder);
+                                                   }};
         },
 };
 

@@ -10,8 +10,8 @@ struct IrscopeHooks {
     void (*optimise)(void *passes, void *module, void *analyses);
     /// Called before `legacy::PassManager::run`. Returns true if that must not be called.
     bool (*generateCode)(void *passes, void *module);
-    /// The callback of a pass plugin, for lld.
-    void (*registerWithLinker)(void *builder);
+    /// Fills a `PassPluginLibraryInfo`, for lld and for programs into which LLVM is linked statically.
+    void (*describePlugin)(void *info);
 };
 
 /// Reads the handover in the folder. The library is never unloaded.

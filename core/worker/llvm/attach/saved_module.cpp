@@ -1,8 +1,9 @@
 #include "saved_module.h"
 
-#include "worker/llvm/driver/load.h"
+#include "llvm_versions/ir.h"
 #include "worker/llvm/edit/patch_function.h"
 #include "worker/llvm/internals/ir_members.h"
+#include "worker/llvm/pipeline/parse_module.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ValueSymbolTable.h>
@@ -32,8 +33,7 @@ void moveContent(llvm::Module &from, llvm::Module &to) {
         lists.emplace_back(list.getName(), std::vector<llvm::MDNode *>(list.op_begin(), list.op_end()));
     eraseNamedMetadata(from);
     eraseNamedMetadata(to);
-    to = std::move(from);
-    // The assignment also leaves the comdats behind.
+    versions::moveGlobals(from, to);
     to.getComdatSymbolTable().clear();
     for (llvm::GlobalObject &object : to.global_objects())
         if (const llvm::Comdat *old = object.getComdat()) {
@@ -77,8 +77,8 @@ std::optional<Failure> restoreModule(llvm::Module &module, const std::string &sa
     if (!parsed)
         return parsed.failure();
     if ((*parsed)->getDataLayout() != module.getDataLayout() && !(*parsed)->getDataLayout().isDefault())
-        return Failure{name + " was compiled for " + (*parsed)->getTargetTriple().str() +
-                       ", and this compiler is for " + module.getTargetTriple().str() +
+        return Failure{name + " was compiled for " + versions::tripleOf(**parsed).str() +
+                       ", and this compiler is for " + versions::tripleOf(module).str() +
                        ". Name the target with --target"};
     // AddressSanitizer puts the identifier into the program.
     llvm::StringRef identifier = llvm::StringRef(saved).split('\n').first;

@@ -1,19 +1,19 @@
 #include "session.h"
 
+#include "llvm_versions/codegen.h"
 #include "pipeline/stages.h"
 #include "saved_module.h"
 #include "worker/common/fatal_errors.h"
 #include "worker/common/memory_limit.h"
-#include "worker/compiler/job.h"
 #include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/generation.h"
 #include "worker/llvm/codegen/mir_export.h"
 #include "worker/llvm/codegen/stage.h"
-#include "worker/llvm/driver/load.h"
 #include "worker/llvm/internals/layout_check.h"
 #include "worker/llvm/internals/pass_members.h"
 #include "worker/llvm/pipeline/build_pipeline.h"
 #include "worker/llvm/pipeline/export_ir.h"
+#include "worker/llvm/pipeline/parse_module.h"
 #include "worker/llvm/record/diagnostics.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -21,6 +21,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <link.h>
 #include <unistd.h>
 
 namespace irscope {
@@ -46,24 +47,45 @@ void unnameConstants(llvm::Module &module) {
             global.setName("");
 }
 
-/// Builds a copy of the pipeline that lld builds. With a summary it has a few more passes than opt's preset.
-Result<llvm::ModulePassManager> linkersPipeline(llvm::PassBuilder &builder, const std::string &text,
-                                                bool isThin) {
+/// Builds a copy of the pipeline that the host builds. opt's presets of the same names have other tuning, and
+/// for lld fewer passes. See `Handover::pipeline` for the text.
+Result<llvm::ModulePassManager> hostsPipeline(llvm::PassBuilder &builder, const std::string &text,
+                                              bool isThin) {
     static llvm::ModuleSummaryIndex summary(/*HaveGVs=*/false);
-    builder.registerPipelineParsingCallback(
-        [&builder, isThin](llvm::StringRef name, llvm::ModulePassManager &passes, auto) {
-            using Level = llvm::OptimizationLevel;
-            if (!name.consume_front("PRESET<O"))
-                return false;
-            const Level level = std::array{Level::O0, Level::O1, Level::O2, Level::O3}.at(name.front() - '0');
-            passes.addPass(isThin ? builder.buildThinLTODefaultPipeline(level, &summary)
-                                  : builder.buildLTODefaultPipeline(level, &summary));
-            return true;
-        });
+    builder.registerPipelineParsingCallback([&builder, isThin](llvm::StringRef name,
+                                                               llvm::ModulePassManager &passes, auto) {
+        using Level = llvm::OptimizationLevel;
+        if (!name.consume_front("PRESET<O"))
+            return false;
+        const Level level = std::array{Level::O0, Level::O1, Level::O2, Level::O3, Level::Os, Level::Oz}.at(
+            llvm::StringRef("0123sz").find(name.front()));
+        passes.addPass(name.ends_with(";default>") ? builder.buildPerModuleDefaultPipeline(level)
+                       : name.ends_with(";thin>")  ? builder.buildThinLTOPreLinkDefaultPipeline(level)
+                       : name.ends_with(";full>")  ? builder.buildLTOPreLinkDefaultPipeline(level)
+                       : isThin                    ? builder.buildThinLTODefaultPipeline(level, &summary)
+                                                   : builder.buildLTODefaultPipeline(level, &summary));
+        return true;
+    });
     llvm::ModulePassManager passes;
     if (llvm::Error error = builder.parsePassPipeline(passes, text))
-        return Failure{"lld's pipeline: " + llvm::toString(std::move(error))};
+        return Failure{"the compiler's pipeline: " + llvm::toString(std::move(error))};
     return passes;
+}
+
+/// Returns the libraries of LLVM and clang in this process, unless they are the system's.
+std::vector<std::string> ownLibraries() {
+    std::vector<std::string> files;
+    dl_iterate_phdr(
+        [](dl_phdr_info *library, std::size_t, void *found) {
+            std::error_code missing;
+            const std::filesystem::path file = std::filesystem::canonical(library->dlpi_name, missing);
+            if (const std::string name = file.filename();
+                !isOfSystem(file) && (name.starts_with("libLLVM") || name.starts_with("libclang")))
+                static_cast<std::vector<std::string> *>(found)->push_back(file);
+            return 0;
+        },
+        &files);
+    return files;
 }
 
 } // namespace
@@ -85,6 +107,7 @@ Session::Session(Handover &handover, const HandoverFolder &folder, llvm::Module 
     bool restores = !saved.empty();
     if (handover.hasAddedNames)
         unnameConstants(module);
+    llvm::append_range(handover.dependencies.known, ownLibraries());
     if (!isFrontEnd)
         handover.dependencies.send(channel_);
     if (saved.empty() && (isFrontEnd || request_.tracksLocations || !isMachineCode(request_.exportFormat))) {
@@ -120,8 +143,7 @@ Session::Session(Handover &handover, const HandoverFolder &folder, llvm::Module 
         exportAndExit();
     };
     runner_->makeBackEnd = [this] {
-        return makeBackEnd(*machine_,
-                           llvm::TargetLibraryInfoImpl(module_.getTargetTriple(), machine_->Options.VecLib),
+        return makeBackEnd(*machine_, versions::libraryOf(module_, *machine_),
                            llvm::CodeGenFileType::AssemblyFile);
     };
 }
@@ -141,7 +163,7 @@ void Session::returnToCompiler() {
     llvm::LLVMContext &context = module_.getContext();
     ownHandlers_.push_back(context.getDiagnosticHandler());
     context.setDiagnosticHandler(std::move(compilersHandler_), /*RespectFilters=*/true);
-    channel_.sendPhase("generating code for " + module_.getTargetTriple().str());
+    channel_.sendPhase("generating code for " + versions::tripleOf(module_).str());
     folder_.set(Mark::Returned);
 }
 
@@ -156,15 +178,14 @@ std::vector<BuiltPass> Session::build(std::vector<BuiltPass> compilers) {
 std::optional<Failure> Session::addMachineStage() {
     Settings &settings = request_.settings;
     if (!settings.target.isSet() || !handover_.generatesCode || !machine_ ||
-        module_.getTargetTriple().isSPIROrSPIRV()) {
+        versions::isSpirOrSpirv(versions::tripleOf(module_))) {
         resetStages(settings, Stage::Lower, Stage::OptimiseSpirv);
         return std::nullopt;
     }
     const llvm::CodeGenOptLevel level = machine_->getOptLevel();
     const llvm::TargetOptions options = machine_->Options;
     const Result<std::unique_ptr<BackEnd>> backEnd =
-        makeBackEnd(*machine_, llvm::TargetLibraryInfoImpl(module_.getTargetTriple()),
-                    llvm::CodeGenFileType::AssemblyFile);
+        makeBackEnd(*machine_, versions::libraryOf(module_, *machine_), llvm::CodeGenFileType::AssemblyFile);
     // lld generates the code of its output where no plugin can skip a pass.
     const std::optional<Failure> failure =
         backEnd ? openMachineStage(settings, **backEnd, std::string(machineCodeFor) + " the compiler",
@@ -184,9 +205,21 @@ void Session::runPipeline(llvm::ModulePassManager &passes) {
     finishPipeline();
 }
 
+void Session::replacePipeline() {
+    isPlugin_ = true;
+    const ExportFormat format = request_.exportFormat;
+    if (format != ExportFormat::CompilerOutput && (handover_.generatesCode || !isMachineCode(format))) {
+        llvm::ModulePassManager copy =
+            channel_.require(hostsPipeline(builder_, handover_.pipeline, /*isThin=*/false));
+        runPipeline(copy);
+    }
+    channel_.finish(
+        Failure{"a compiler into which LLVM is linked statically cannot write its own output from a "
+                "recorded run. Export a .ll or .bc file, or without -flto a .s or .o file"});
+}
+
 void Session::followPipeline(llvm::PassInstrumentationCallbacks &callbacks, bool isThin) {
-    llvm::ModulePassManager copy =
-        channel_.require(linkersPipeline(builder_, handover_.linkerPipeline, isThin));
+    llvm::ModulePassManager copy = channel_.require(hostsPipeline(builder_, handover_.pipeline, isThin));
     (void)runner_->assemble(build(optimiser_->split(copy)), layout_); // Only the layout is needed.
     runner_->registerCallbacks(callbacks);
     runner_->skipInPlaceOfBypassing(callbacks);
@@ -208,9 +241,8 @@ void Session::finishPipeline() {
     requireValid(module_, channel_);
     if (machine_ && request_.settings.codegenLevel != Settings::defaultLevel)
         machine_->setOptLevel(*llvm::CodeGenOpt::getLevel(request_.settings.codegenLevel));
-    if (isLinker_ && format != ExportFormat::CompilerOutput)
-        generateInMemory(*machine_,
-                         llvm::TargetLibraryInfoImpl(module_.getTargetTriple(), machine_->Options.VecLib));
+    if (isPlugin_ && format != ExportFormat::CompilerOutput)
+        generateInMemory(*machine_, versions::libraryOf(module_, *machine_));
     awaitsCode_ = handover_.generatesCode && !isLinker_;
     returnToCompiler();
 }

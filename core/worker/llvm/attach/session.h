@@ -27,6 +27,9 @@ public:
 
     /// Runs the passes that clang or rustc has built, as the tree orders them.
     void runPipeline(llvm::ModulePassManager &passes);
+    /// Runs a copy of the passes that a statically linked compiler has just begun to run, and its code
+    /// generator.
+    [[noreturn]] void replacePipeline();
     /// Follows the passes that lld is about to run itself, through `callbacks`.
     void followPipeline(llvm::PassInstrumentationCallbacks &callbacks, bool isThin);
     /// Call this when the passes of `followPipeline` have ended.
@@ -59,7 +62,8 @@ private:
     std::string identifier_;
     llvm::PassBuilder &builder_;
     llvm::TargetMachine *machine_;
-    const bool isLinker_ = !handover_.linkerPipeline.empty();
+    const bool isLinker_ = handover_.isLinker;
+    bool isPlugin_ = isLinker_;
     std::unique_ptr<llvm::DiagnosticHandler> compilersHandler_;
     /// The handlers of earlier stages, which their instrumentation still refers to.
     std::vector<std::unique_ptr<llvm::DiagnosticHandler>> ownHandlers_;

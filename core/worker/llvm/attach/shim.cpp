@@ -1,5 +1,5 @@
 // The library that is preloaded into a compiler. rustup's proxy, the linker and other children inherit it, so
-// it names none of LLVM's symbols. It loads the recorder only into a program whose LLVM the recorder fits.
+// it names none of LLVM's symbols. It loads the recorder that fits the program's LLVM, if there is one.
 #include "hooks.h"
 
 #include <climits>
@@ -7,13 +7,17 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define REGISTER_ANALYSES                                                                                    \
     "_ZN4llvm11PassBuilder22registerModuleAnalysesERNS_15AnalysisManagerINS_6ModuleEJEEE"
+#define REGISTER_FUNCTION_ANALYSES                                                                           \
+    "_ZN4llvm11PassBuilder24registerFunctionAnalysesERNS_15AnalysisManagerINS_8FunctionEJEEE"
 #define RUN_PASSES "_ZN4llvm11PassManagerINS_6ModuleENS_15AnalysisManagerIS1_JEEEJEE3runERS1_RS3_"
 #define RUN_LEGACY_PASSES "_ZN4llvm6legacy11PassManager3runERNS_6ModuleE"
 
@@ -21,18 +25,64 @@ namespace {
 
 char folder[PATH_MAX];
 char loadedMark[PATH_MAX + sizeof "/loaded"];
+char recorderFile[3 * PATH_MAX];
 const IrscopeHooks *loadedHooks = nullptr;
 
-__attribute__((constructor)) void checkLlvm() {
-    const char *given = getenv("IRSCOPE_HANDOVER");
+/// Returns the real path of the shared library that has LLVM's passes, or of the program's folder if the
+/// program itself has them. Returns false for a program without LLVM.
+bool findLlvm(char *home, bool &isStatic) {
+    Dl_info info;
+    link_map *object = nullptr;
+    void *function = dlsym(RTLD_DEFAULT, REGISTER_FUNCTION_ANALYSES);
+    if (!function || !dladdr1(function, &info, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP))
+        return false;
+    isStatic = *object->l_name == '\0';
+    if (!realpath(isStatic ? "/proc/self/exe" : object->l_name, home))
+        return false;
+    if (isStatic)
+        *strrchr(home, '/') = '\0';
+    return true;
+}
+
+/// Prefers a recorder that was built for this very LLVM to the installed one for its version.
+bool findRecorder(const char *home) {
+    snprintf(recorderFile, sizeof recorderFile, "%s%s/libirscope-recorder.so",
+             getenv("IRSCOPE_OWN_RECORDERS"), home);
+    if (access(recorderFile, R_OK) == 0)
+        return true;
     const auto getVersion =
         reinterpret_cast<void (*)(unsigned *, unsigned *, unsigned *)>(dlsym(RTLD_DEFAULT, "LLVMGetVersion"));
     unsigned major = 0;
     unsigned minor = 0;
-    if (given && getVersion)
+    // An LLVM with assertions lays its classes out differently.
+    if (getVersion && dlsym(RTLD_DEFAULT, "_ZN4llvm24DisableABIBreakingChecksE"))
         getVersion(&major, &minor, nullptr);
-    if (major != LLVM_MAJOR || minor != LLVM_MINOR)
+    snprintf(recorderFile, sizeof recorderFile, "%s/libirscope-recorder-%u.%u.so",
+             getenv("IRSCOPE_RECORDERS"), major, minor);
+    return access(recorderFile, R_OK) == 0;
+}
+
+/// Calls within one program cannot be intercepted, so it starts again with the shim as its pass plugin.
+void restartWith(char *flag, int count, char **arguments) {
+    auto **longer = static_cast<char **>(calloc(count + 2, sizeof(char *)));
+    memcpy(static_cast<void *>(longer), static_cast<void *>(arguments), count * sizeof(char *));
+    longer[count] = flag;
+    unsetenv("IRSCOPE_PLUGIN_FLAG");
+    execv("/proc/self/exe", longer);
+    free(static_cast<void *>(longer));
+}
+
+__attribute__((constructor)) void checkLlvm(int count, char **arguments) {
+    const char *given = getenv("IRSCOPE_HANDOVER");
+    char home[PATH_MAX];
+    bool isStatic = false;
+    if (!given || !findLlvm(home, isStatic) || !findRecorder(home))
         return;
+    if (char *flag = getenv("IRSCOPE_PLUGIN_FLAG"); flag && isStatic) {
+        if (*flag != '\0')
+            restartWith(flag, count, arguments);
+        return;
+    }
     snprintf(folder, sizeof folder, "%s", given);
     snprintf(loadedMark, sizeof loadedMark, "%s/loaded", folder);
     mkdir(loadedMark, S_IRWXU);
@@ -45,8 +95,7 @@ const IrscopeHooks *hooks() {
     pthread_once(&once, [] {
         if (*folder == '\0')
             return;
-        // This fails for an LLVM that was built with assertions, whose classes are laid out differently.
-        void *recorder = dlopen(getenv("IRSCOPE_RECORDER"), RTLD_LAZY);
+        void *recorder = dlopen(recorderFile, RTLD_LAZY);
         if (recorder) {
             loadedHooks =
                 reinterpret_cast<decltype(&irscopeAttach)>(dlsym(recorder, "irscopeAttach"))(folder);
@@ -70,18 +119,24 @@ struct Preserved {
     Preserved(const Preserved &);
 };
 
-/// Has the layout of llvm::PassPluginLibraryInfo.
+/// Starts like llvm::PassPluginLibraryInfo, and is returned through a pointer as well.
 struct PluginInfo {
+    /// The recorder knows how long the caller's object is.
+    PluginInfo() {
+        if (hooks())
+            hooks()->describePlugin(this);
+        else
+            apiVersion = 0;
+    }
+    PluginInfo(const PluginInfo &);
+
     std::uint32_t apiVersion;
-    const char *name;
-    const char *version;
-    void (*registerCallbacks)(void *builder);
-    void *beforeCodeGeneration;
 };
 
 void registerAnalyses(void *builder, void *analyses) asm(REGISTER_ANALYSES);
 Preserved runPasses(void *passes, void *module, void *analyses) asm(RUN_PASSES);
 bool runLegacyPasses(void *passes, void *module) asm(RUN_LEGACY_PASSES);
+PluginInfo describePlugin() asm("llvmGetPassPluginInfo");
 
 void registerAnalyses(void *builder, void *analyses) {
     if (hooks())
@@ -101,8 +156,6 @@ bool runLegacyPasses(void *passes, void *module) {
 }
 
 /// A linker with another LLVM refuses version 0, and the worker then asks it for a log.
-extern "C" PluginInfo llvmGetPassPluginInfo() {
-    constexpr std::uint32_t apiVersion = 2;
-    return {hooks() ? apiVersion : 0, "irscope", "", hooks() ? hooks()->registerWithLinker : nullptr,
-            nullptr};
+PluginInfo describePlugin() {
+    return {};
 }

@@ -1,12 +1,12 @@
 #include "worker/llvm/codegen/assembly.h"
 
+#include "llvm_versions/asm_printer.h"
 #include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/function_state.h"
 #include "worker/llvm/codegen/placeholders.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/CodeGen/AsmPrinter.h>
-#include <llvm/CodeGen/AsmPrinterHandler.h>
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCSymbol.h>
@@ -16,7 +16,7 @@
 namespace irscope {
 namespace {
 
-class TextRangeRecorder : public llvm::AsmPrinterHandler {
+class TextRangeRecorder : public versions::PrinterHandler {
 public:
     TextRangeRecorder(const BackEnd &backEnd, PrintedFunction &printed,
                       std::function<void(const llvm::MachineFunction &)> ended)
@@ -189,8 +189,8 @@ private:
 void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed,
                              std::function<void(const llvm::MachineFunction &)> ended) {
     if (llvm::AsmPrinter *printer = backEnd.printer())
-        printer->addAsmPrinterHandler(
-            std::make_unique<TextRangeRecorder>(backEnd, printed, std::move(ended)));
+        versions::addHandler(*printer,
+                             std::make_unique<TextRangeRecorder>(backEnd, printed, std::move(ended)));
 }
 
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,

@@ -1,5 +1,6 @@
 #include "worker/llvm/codegen/back_end.h"
 
+#include "llvm_versions/codegen.h"
 #include "worker/llvm/internals/ir_members.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -9,7 +10,6 @@
 #include <llvm/Analysis/LoopPass.h>
 #include <llvm/Analysis/RegionInfo.h>
 #include <llvm/Analysis/RegionPass.h>
-#include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/AsmPrinter.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
@@ -160,7 +160,7 @@ void registerPasses() {
 }
 
 /// Asks the observer first, and then LLVM's own gate, which applies -opt-bisect-limit.
-class ObservedGate : public llvm::OptPassGate {
+class ObservedGate : public versions::PassGate {
 public:
     ObservedGate(llvm::LLVMContext &context, BackEnd::PassObserver &observer)
         : context_(context), own_(context.getOptPassGate()), observer_(observer) {
@@ -168,11 +168,10 @@ public:
     }
     ~ObservedGate() override { context_.setOptPassGate(own_); }
 
-    [[nodiscard]] bool isEnabled() const override { return true; }
-    [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const override {
+    [[nodiscard]] bool allows(llvm::StringRef pass, llvm::StringRef unit) const override {
         if (!observer_.mayRun())
             return false;
-        const bool runs = !own_.isEnabled() || own_.shouldRunPass(pass, unit);
+        const bool runs = versions::allows(own_, pass, unit);
         observer_.optionsDecided(runs);
         return runs;
     }
@@ -205,7 +204,7 @@ struct BackEnd::State {
             previous = &pass;
             llvm::AnalysisUsage usage;
             pass.getAnalysisUsage(usage);
-            needed.insert_range(usage.getRequiredSet());
+            needed.insert(usage.getRequiredSet().begin(), usage.getRequiredSet().end());
         });
         forEachPass(top, [&](llvm::Pass &pass, llvm::PMDataManager &owner) {
             std::string name = nameOf(pass);
@@ -238,11 +237,8 @@ Result<std::unique_ptr<BackEnd>> BackEnd::make(std::shared_ptr<llvm::TargetMachi
     state->machine = std::move(machine);
     state->keepsAssembly = type == llvm::CodeGenFileType::AssemblyFile;
     const llvm::Triple &triple = state->machine->getTargetTriple();
-    const llvm::TargetOptions &options = state->machine->Options;
     state->manager->add(new llvm::TargetLibraryInfoWrapperPass(library));
-    state->manager->add(new llvm::RuntimeLibraryInfoWrapper(triple, options.ExceptionModel,
-                                                            options.FloatABIType, options.EABIVersion,
-                                                            options.MCOptions.ABIName, options.VecLib));
+    versions::addRuntimeLibrary(*state->manager, *state->machine);
     if (state->machine->addPassesToEmitFile(*state->manager, state->stream, nullptr, type, !verifies))
         return Failure{
             "the back end for " + triple.str() + " cannot write " +
@@ -268,7 +264,8 @@ const std::vector<BackEnd::Pass> &BackEnd::passes() const {
 }
 
 llvm::TargetMachine &BackEnd::machine() const {
-    return const_cast<llvm::TargetMachine &>(state_->functions->getTarget());
+    const llvm::TargetMachine &machine = state_->functions->getTarget();
+    return const_cast<llvm::TargetMachine &>(machine);
 }
 
 const llvm::TargetLibraryInfoImpl &BackEnd::library() const {
@@ -294,9 +291,9 @@ llvm::MachineModuleInfo &BackEnd::machineModule() const {
 const llvm::VirtRegMap *BackEnd::registerMapAfter(std::size_t pass) const {
     if (!llvm::is_contained({"greedy", "regallocbasic"}, state_->passes[pass].name))
         return nullptr;
-    const llvm::Pass *map = state_->owners[pass].second->findAnalysisPass(&llvm::VirtRegMapWrapperLegacy::ID,
+    const llvm::Pass *map = state_->owners[pass].second->findAnalysisPass(&versions::RegisterMapPass::ID,
                                                                           /*Direction=*/false);
-    return map ? &static_cast<const llvm::VirtRegMapWrapperLegacy *>(map)->getVRM() : nullptr;
+    return map ? &versions::registerMapOf(*static_cast<const versions::RegisterMapPass *>(map)) : nullptr;
 }
 
 llvm::StringRef BackEnd::output() const {

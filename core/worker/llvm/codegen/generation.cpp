@@ -1,5 +1,6 @@
 #include "worker/llvm/codegen/generation.h"
 
+#include "llvm_versions/codegen.h"
 #include "pipeline/stages.h"
 #include "worker/common/process.h"
 #include "worker/llvm/codegen/assembly.h"
@@ -42,7 +43,7 @@ public:
             recordInstructionRanges(backEnd_, printed_);
         if (isLlvmIr(format) || isSpirv(format))
             optimised_ = exportModule_();
-        channel_.sendPhase("generating code for " + module_.getTargetTriple().str());
+        channel_.sendPhase("generating code for " + versions::tripleOf(module_).str());
         if (format == ExportFormat::MachineIr)
             exportMachineIr();
         runPasses();
@@ -234,13 +235,12 @@ private:
 
     /// Runs the machine verifier only where LLVM expects it to pass: on some targets, after final selection.
     void verifyMachineCode(const llvm::MachineFunction &code) {
-        if (!backEnd_.machine().isMachineVerifierClean() || !code.getRegInfo().reservedRegsFrozen() ||
-            code.getProperties().hasFailsVerification())
+        if (!versions::isVerifierClean(backEnd_.machine()) || !code.getRegInfo().reservedRegsFrozen() ||
+            code.getProperties().hasProperty(llvm::MachineFunctionProperties::Property::FailsVerification))
             return;
-        std::string report;
-        llvm::raw_string_ostream stream(report);
-        if (!code.verify(static_cast<llvm::Pass *>(nullptr), nullptr, &stream, /*AbortOnError=*/false))
-            fail("it left invalid machine IR: " + report.substr(std::min(report.find("***"), report.size())));
+        if (const std::optional<std::string> report = versions::verifierReportOn(code))
+            fail("it left invalid machine IR: " +
+                 report->substr(std::min(report->find("***"), report->size())));
     }
 
     /// Returns the export for the step that has just ended, which is not the last step.

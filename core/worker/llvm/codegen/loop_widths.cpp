@@ -1,5 +1,7 @@
 #include "worker/llvm/codegen/loop_widths.h"
 
+#include "llvm_versions/ir.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -94,7 +96,7 @@ std::vector<Accesses> accessesOf(const llvm::Loop &loop, llvm::ScalarEvolution &
             const auto joins = [&](Accesses &group) {
                 const std::optional<llvm::APInt> distance =
                     group.first->getOpcode() == instruction.getOpcode() &&
-                            llvm::getLoadStoreType(group.first) == llvm::getLoadStoreType(&instruction) &&
+                            versions::accessedTypeOf(*group.first) == versions::accessedTypeOf(instruction) &&
                             group.address->getType() == address->getType()
                         ? evolution.computeConstantDifference(address, group.address)
                         : std::nullopt;
@@ -149,7 +151,7 @@ LoopWidth widthOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
     std::uint64_t count = std::max<std::uint64_t>(counter.step, 1);
     const llvm::DataLayout &layout = loop.getHeader()->getDataLayout();
     for (const Accesses &group : groups)
-        if (llvm::Type *type = llvm::getLoadStoreType(group.first); type->isVectorTy())
+        if (llvm::Type *type = versions::accessedTypeOf(*group.first); type->isVectorTy())
             count = std::clamp<std::uint64_t>(group.stride / layout.getTypeStoreSize(type->getScalarType()),
                                               1, count);
     // The vectoriser marks all its loops, and only the main one starts at the first element.
@@ -165,7 +167,7 @@ void findLoopWidths(llvm::Function &function, LoopWidths &widths) {
     llvm::LoopInfo loops(dominators);
     if (loops.empty())
         return;
-    const llvm::TargetLibraryInfoImpl names(function.getParent()->getTargetTriple());
+    const llvm::TargetLibraryInfoImpl names(versions::tripleOf(*function.getParent()));
     llvm::TargetLibraryInfo library(names);
     llvm::AssumptionCache assumptions(function);
     llvm::ScalarEvolution evolution(function, library, assumptions, dominators, loops);

@@ -1,6 +1,7 @@
 #include "worker/llvm/codegen/machine_hash.h"
 
 #include "base/hash.h"
+#include "llvm_versions/codegen.h"
 
 #include <llvm/CodeGen/MachineConstantPool.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
@@ -81,11 +82,8 @@ void addFrame(Hash &hash, const llvm::MachineFrameInfo &frame) {
         if (!frame.isDeadObjectIndex(slot))
             hash.add(frame.getObjectAlign(slot).value()).add(frame.getObjectOffset(slot));
     }
-    for (const auto *points : {&frame.getSavePoints(), &frame.getRestorePoints()}) {
-        hash.add(points->size());
-        for (const auto &point : *points)
-            hash.add(point.first);
-    }
+    for (const llvm::MachineBasicBlock *block : versions::savePointsOf(frame))
+        hash.add(block);
 }
 
 } // namespace
@@ -124,7 +122,7 @@ std::uint64_t hashHeader(const llvm::MachineBasicBlock &block) {
     for (auto successor = block.succ_begin(); successor != block.succ_end(); ++successor)
         hash.add(*successor).add(block.getSuccProbability(successor).getNumerator());
     for (const auto &live : block.liveins_dbg())
-        hash.add(live.PhysReg.id()).add(live.LaneMask.getAsInteger());
+        hash.add(llvm::MCRegister(live.PhysReg).id()).add(live.LaneMask.getAsInteger());
     return hash.value();
 }
 

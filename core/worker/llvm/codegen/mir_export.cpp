@@ -1,5 +1,7 @@
 #include "worker/llvm/codegen/mir_export.h"
 
+#include "llvm_versions/codegen.h"
+
 #include <llvm/CodeGen/MIRPrinter.h>
 #include <llvm/PassRegistry.h>
 #include <llvm/Target/TargetMachine.h>
@@ -27,7 +29,7 @@ Failure notMachineIr() {
 void MirExport::passRan(std::size_t pass, const llvm::MachineFunction &function) {
     llvm::raw_string_ostream stream(functions_);
     if (pass == pass_)
-        llvm::printMIR(stream, backEnd_.machineModule(), function);
+        versions::printMir(stream, backEnd_.machineModule(), function);
 }
 
 record::Exported MirExport::file(const llvm::Module &module, Channel &channel) const {

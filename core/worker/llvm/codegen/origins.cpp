@@ -1,5 +1,7 @@
 #include "worker/llvm/codegen/origins.h"
 
+#include "llvm_versions/ir.h"
+
 #include <llvm/CodeGen/Analysis.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
@@ -61,7 +63,8 @@ Origins originsByNumber(const llvm::MachineFunction &function) {
     const unsigned first = next;
     for (const llvm::Argument &argument : function.getFunction().args())
         for (unsigned n = registersFor(argument, function); n > 0; --n) {
-            if (function.getTarget().getTargetTriple().isGPU() || argument.hasPassPointeeByValueCopyAttr() ||
+            if (versions::isGpu(function.getTarget().getTargetTriple()) ||
+                argument.hasPassPointeeByValueCopyAttr() ||
                 (next - first == alwaysInRegisters && function.getFrameInfo().getNumFixedObjects() > 0))
                 return origins;
             if (const llvm::MachineInstr *copy = takeDefinition();

@@ -1,6 +1,7 @@
 #include "worker/llvm/codegen/recorder.h"
 
 #include "base/hash.h"
+#include "llvm_versions/ir.h"
 #include "worker/llvm/codegen/assembly.h"
 #include "worker/llvm/codegen/machine_hash.h"
 #include "worker/llvm/codegen/origins.h"
@@ -31,8 +32,8 @@ llvm::SmallVector<const llvm::MDNode *> metadataOf(const llvm::MachineInstr &ins
             nodes.push_back(operand.getMetadata());
     for (const llvm::MachineMemOperand *access : instruction.memoperands()) {
         const llvm::AAMDNodes aliasing = access->getAAInfo();
-        nodes.append({aliasing.TBAA, aliasing.Scope, aliasing.NoAlias, aliasing.NoAliasAddrSpace,
-                      access->getRanges()});
+        nodes.append({aliasing.TBAA, aliasing.Scope, aliasing.NoAlias,
+                      versions::excludedAddressSpacesOf(aliasing), access->getRanges()});
     }
     llvm::erase(nodes, nullptr);
     return nodes;

@@ -1,5 +1,6 @@
 #include "worker/llvm/codegen/stage.h"
 
+#include "llvm_versions/ir.h"
 #include "pipeline/stages.h"
 #include "worker/common/process.h"
 #include "worker/llvm/codegen/back_end.h"
@@ -50,7 +51,7 @@ std::optional<std::string> findOptionalPasses(BackEnd &backEnd) {
         dup2(nowhere, STDERR_FILENO);
         llvm::LLVMContext context;
         llvm::Module module("sample", context);
-        module.setTargetTriple(backEnd.machine().getTargetTriple());
+        module.setTargetTriple(versions::asArgument(backEnd.machine().getTargetTriple()));
         module.setDataLayout(backEnd.machine().createDataLayout());
         llvm::SMDiagnostic error;
         llvm::parseAssemblyInto({sample, "sample"}, &module, nullptr, error);

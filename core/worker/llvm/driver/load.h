@@ -18,11 +18,4 @@ namespace irscope {
 [[nodiscard]] Result<std::unique_ptr<llvm::Module>>
 loadModule(const std::string &name, std::string bytes, llvm::LLVMContext &context, const std::string &target);
 
-/// The same for a module that a compiler has printed, to which opt's options do not apply.
-[[nodiscard]] Result<std::unique_ptr<llvm::Module>>
-parseModule(const std::string &name, const std::string &text, llvm::LLVMContext &context);
-
-/// Removes `optnone` and its `noinline`, so that passes work on functions that were compiled at -O0.
-void stripOptnone(llvm::Module &module);
-
 } // namespace irscope

@@ -9,6 +9,7 @@
 #include "worker/llvm/driver/finish_run.h"
 #include "worker/llvm/driver/options.h"
 #include "worker/llvm/driver/target.h"
+#include "worker/llvm/pipeline/given_options.h"
 #include "worker/llvm/record/diagnostics.h"
 #include "worker/llvm/record/recorder.h"
 

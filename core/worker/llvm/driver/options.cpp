@@ -122,9 +122,4 @@ std::string firstToolOption(const std::vector<std::string> &options) {
     return {};
 }
 
-bool isOptionGiven(llvm::StringRef name) {
-    const llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name);
-    return option && option->getNumOccurrences() > 0;
-}
-
 } // namespace irscope

@@ -42,7 +42,4 @@ struct OptOptions {
 /// Returns the first of the options that only opt or llc has, and so no compiler; empty if there is none.
 [[nodiscard]] std::string firstToolOption(const std::vector<std::string> &options);
 
-/// Returns true if the LLVM option with this name was given.
-[[nodiscard]] bool isOptionGiven(llvm::StringRef name);
-
 } // namespace irscope

@@ -16,6 +16,8 @@
 #include "worker/llvm/driver/target_stages.h"
 #include "worker/llvm/pipeline/build_pipeline.h"
 #include "worker/llvm/pipeline/export_ir.h"
+#include "worker/llvm/pipeline/given_options.h"
+#include "worker/llvm/pipeline/parse_module.h"
 #include "worker/llvm/pipeline/pass_runner.h"
 #include "worker/llvm/pipeline/plugins.h"
 #include "worker/llvm/record/diagnostics.h"

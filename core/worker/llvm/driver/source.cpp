@@ -9,6 +9,7 @@
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/options.h"
 #include "worker/llvm/driver/target.h"
+#include "worker/llvm/pipeline/given_options.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Support/ScopedPrinter.h>
@@ -49,12 +50,14 @@ std::optional<Failure> checkDeviceTarget(const Input &input, const Settings &set
 /// llc's back ends for GPUs take the processor and the version of PTX from the command, and not from
 /// functions.
 void takeProcessorFrom(llvm::StringRef module, Settings &settings) {
-    const auto valueOf = [&](const char *attribute) {
-        return module.split(attribute).second.split('"').first.str();
+    const auto take = [&](const char *option, const char *attribute, std::string &setting) {
+        if (isOptionGiven(option))
+            return;
+        setting = module.split(attribute).second.split('"').first;
+        llvm::cl::getRegisteredOptions().lookup(option)->addOccurrence(0, option, setting);
     };
-    settings.cpu = valueOf("\"target-cpu\"=\"");
-    if (settings.features.empty())
-        settings.features = valueOf("\"target-features\"=\"");
+    take("mcpu", R"("target-cpu"=")", settings.cpu);
+    take("mattr", R"("target-features"=")", settings.features);
 }
 
 /// Sends the bare SPIR-V back end's output for a module that a compiler has optimised.

@@ -131,8 +131,8 @@ std::optional<Failure> ParsedEdit::runParser() {
     llvm::SourceMgr sources;
     sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source, "edit"), {});
     llvm::SMDiagnostic error;
-    llvm::LLParser parser(source, sources, error, &module_, nullptr, module_.getContext(), &slots_,
-                          &locations_);
+    llvm::LLParser parser =
+        locations_.parser(source, sources, error, &module_, nullptr, module_.getContext(), &slots_);
     std::vector<llvm::StructType *> types = input_.types;
     llvm::copy_if(module_.getIdentifiedStructTypes(), std::back_inserter(types),
                   [](const llvm::StructType *type) { return type->hasName(); });
@@ -143,6 +143,7 @@ std::optional<Failure> ParsedEdit::runParser() {
     for (llvm::Function &function : module_)
         attributes.emplace_back(&function, function.getAttributes());
     if (!parser.Run(/*UpgradeDebugInfo=*/false)) {
+        locations_.parsed(source, module_);
         for (const auto &[function, list] : attributes)
             if (function)
                 llvm::cast<llvm::Function>(function)->setAttributes(list);
@@ -253,13 +254,8 @@ std::size_t ParsedEdit::offsetOf(unsigned line, unsigned column) const {
 }
 
 std::size_t ParsedEdit::offsetOf(const llvm::Value &value) const {
-    const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
-    const auto *block = llvm::dyn_cast<llvm::BasicBlock>(&value);
-    const std::optional<llvm::FileLocRange> range =
-        instruction ? locations_.getInstructionLocation(instruction)
-        : block     ? locations_.getBlockLocation(block)
-                    : locations_.getFunctionLocation(llvm::cast<llvm::Function>(&value));
-    return range ? offsetOf(range->Start.Line, range->Start.Col) : 0;
+    const auto place = locations_.placeOf(value);
+    return place ? offsetOf(place->line, place->column) : 0;
 }
 
 Failure ParsedEdit::errorAt(const llvm::Value &value, const std::string &cause) const {

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/result.h"
+#include "llvm_versions/parser.h"
 #include "syntax/global_references.h"
 
-#include <llvm/AsmParser/AsmParserContext.h>
 #include <llvm/AsmParser/SlotMapping.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ValueHandle.h>
@@ -64,7 +64,7 @@ private:
     std::vector<std::string> ambiguous_;
 
     llvm::SlotMapping slots_;
-    llvm::AsmParserContext locations_;
+    versions::ParsedLocations locations_;
     llvm::Function *function_ = nullptr;
     std::vector<llvm::GlobalValue *> additions_;
 };

@@ -1,5 +1,6 @@
 #include "worker/llvm/edit/pending_edits.h"
 
+#include "llvm_versions/ir.h"
 #include "worker/llvm/edit/invalidation.h"
 #include "worker/llvm/edit/metadata.h"
 #include "worker/llvm/edit/value_matching.h"
@@ -77,7 +78,7 @@ bool PendingEdits::startPass(const PassTag &tag, const llvm::Any &any) {
 void PendingEdits::applyNext(llvm::ModuleAnalysisManager &analyses) {
     // LLVM parses no text into a context that discards names, as rustc's does.
     llvm::LLVMContext &context = module_.getContext();
-    const llvm::scope_exit restore(
+    const versions::ScopeExit<std::function<void()>> restore(
         [&, discards = context.shouldDiscardValueNames()] { context.setDiscardValueNames(discards); });
     context.setDiscardValueNames(false);
     const FunctionEdit edit = std::move(due_.front());
@@ -127,7 +128,7 @@ std::optional<Failure> PendingEdits::prepare(PendingEdit &edit) {
     for (const llvm::BasicBlock *block : unmatchedBlocks(live, edit.matching))
         if (isAddressUsedOutside(*block))
             return parsed.errorAt(parsed.function(), "the block " + std::string(block->hasName() ? "%" : "") +
-                                                         block->getNameOrAsOperand() +
+                                                         versions::nameOrOperandOf(*block) +
                                                          " must stay, because its address is used elsewhere");
     edit.difference = compare(parsed.function(), live, edit.matching);
     return std::nullopt;

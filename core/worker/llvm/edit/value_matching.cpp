@@ -107,7 +107,8 @@ ValueMatching matchValues(const ParsedEdit &edit, llvm::Function &live) {
 }
 
 std::vector<llvm::BasicBlock *> unmatchedBlocks(llvm::Function &live, const ValueMatching &matching) {
-    const llvm::DenseSet<const llvm::Value *> partners(llvm::from_range, llvm::make_second_range(matching));
+    const auto matched = llvm::make_second_range(matching);
+    const llvm::DenseSet<const llvm::Value *> partners(matched.begin(), matched.end());
     std::vector<llvm::BasicBlock *> unmatched;
     for (llvm::BasicBlock &block : live)
         if (!partners.contains(&block))

@@ -1,5 +1,6 @@
 #include "worker/llvm/internals/layout_check.h"
 
+#include "llvm_versions/ir.h"
 #include "worker/llvm/internals/ir_members.h"
 #include "worker/llvm/internals/pass_members.h"
 
@@ -45,31 +46,47 @@ void checkLoopPasses(llvm::FunctionToLoopPassAdaptor &adaptor) {
     require(!adaptor.isLoopNestMode(), "FunctionToLoopPassAdaptor::LoopNestMode");
     const std::vector<AnyPass> passes =
         takePasses(expect<llvm::LoopPassManager>(contentsOf(adaptor), "FunctionToLoopPassAdaptor::Pass"));
-    require(passes.size() == 3 && std::holds_alternative<NestPass>(passes[1]),
+    require(passes.size() == 2 && std::holds_alternative<NestPass>(passes[1]),
             "LoopPassManager::IsLoopNestPass");
     const auto &unroll =
         expect<llvm::LoopFullUnrollPass>(std::get<LoopPass>(passes[0]), "LoopPassManager::LoopPasses");
     require(optLevelOf(unroll) == 2, "LoopFullUnrollPass::OptLevel");
-    auto &extra = expect<ExtraUnswitchPasses>(std::get<LoopPass>(passes[2]), "LoopPassManager::LoopPasses");
+}
+
+/// Checks the passes that not every version of LLVM can parse.
+void checkNewerPasses() {
+    llvm::PassBuilder builder;
+    versions::registerWrappers(builder);
+    llvm::FunctionPassManager function;
+    const auto parses = [&](const char *text) {
+        function = llvm::FunctionPassManager();
+        return !llvm::errorToBool(builder.parsePassPipeline(function, text));
+    };
+    if (parses("drop-unnecessary-assumes"))
+        require(!dropsDereferenceable(passAt<versions::DropAssumes>(function, 0)),
+                "DropUnnecessaryAssumesPass::DropDereferenceable");
+    require(parses("extra-vector-passes,loop(extra-simple-loop-unswitch-passes)"),
+            "PassBuilder's table of passes");
+    require(contentsOf(passAt<ExtraVectorPasses>(function, 0)).isEmpty(),
+            "ExtraFunctionPassManager::InnerFPM");
+    const std::vector<AnyPass> passes = takePasses(expect<llvm::LoopPassManager>(
+        contentsOf(passAt<llvm::FunctionToLoopPassAdaptor>(function, 1)), "FunctionToLoopPassAdaptor::Pass"));
+    auto &extra =
+        expect<ExtraUnswitchPasses>(std::get<LoopPass>(passes.at(0)), "LoopPassManager::LoopPasses");
     require(contentsOf(extra).isEmpty(), "ExtraLoopPassManager::InnerLPM");
 }
 
 void checkPassManagers() {
     llvm::ModulePassManager top;
     require(!llvm::errorToBool(llvm::PassBuilder().parsePassPipeline(
-                top, "function(vector-combine,drop-unnecessary-assumes,extra-vector-passes,"
-                     "loop(loop-unroll-full,no-op-loopnest,extra-simple-loop-unswitch-passes)),"
+                top, "function(vector-combine,loop(loop-unroll-full,no-op-loopnest)),"
                      "coro-cond(always-inline),cgscc(devirt<1>(function(no-op-function)))")),
             "PassBuilder's table of passes");
     auto &function = expect<llvm::FunctionPassManager>(
         contentsOf(passAt<llvm::ModuleToFunctionPassAdaptor>(top, 0)), "ModuleToFunctionPassAdaptor::Pass");
     require(!triesEarlyFoldsOnly(passAt<llvm::VectorCombinePass>(function, 0)),
             "VectorCombinePass::TryEarlyFoldsOnly");
-    require(!dropsDereferenceable(passAt<llvm::DropUnnecessaryAssumesPass>(function, 1)),
-            "DropUnnecessaryAssumesPass::DropDereferenceable");
-    require(contentsOf(passAt<ExtraVectorPasses>(function, 2)).isEmpty(),
-            "ExtraFunctionPassManager::InnerFPM");
-    checkLoopPasses(passAt<llvm::FunctionToLoopPassAdaptor>(function, 3));
+    checkLoopPasses(passAt<llvm::FunctionToLoopPassAdaptor>(function, 1));
 
     llvm::ModulePassManager &conditional = contentsOf(passAt<llvm::CoroConditionalWrapper>(top, 1));
     require(passesOf(conditional).size() == 1, "CoroConditionalWrapper::PM");
@@ -151,7 +168,7 @@ void checkSymbolTable(llvm::Function &function) {
 }
 
 void checkGlobalsAa(llvm::Module &module) {
-    const llvm::TargetLibraryInfoImpl tables(module.getTargetTriple());
+    const llvm::TargetLibraryInfoImpl tables(versions::tripleOf(module));
     const llvm::TargetLibraryInfo library(tables);
     llvm::CallGraph calls(module);
     llvm::GlobalsAAResult facts = llvm::GlobalsAAResult::analyzeModule(
@@ -180,6 +197,7 @@ std::optional<Failure> checkLayout() {
         llvm::LLVMContext context;
         llvm::Module module("", context);
         checkPassManagers();
+        checkNewerPasses();
         checkBuilder();
         checkInliner(module);
         checkParser(module);
@@ -189,7 +207,7 @@ std::optional<Failure> checkLayout() {
     } catch (const std::runtime_error &member) {
         return Failure{std::string("the loaded libLLVM does not have llvm::") + member.what() +
                            " as irscope assumes from LLVM " LLVM_VERSION_STRING
-                           ". Build irscope again with the headers of this libLLVM",
+                           ". Build irscope, or its recorder, again with the headers of this libLLVM",
                        Failure::Kind::CompilerCrash};
     }
 }

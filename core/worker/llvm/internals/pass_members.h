@@ -2,15 +2,13 @@
 /// them what they hold.
 #pragma once
 
+#include "llvm_versions/passes.h"
 #include "worker/llvm/internals/pass_pointer.h"
 
 #include <llvm/Transforms/Coroutines/CoroConditionalWrapper.h>
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/Inliner.h>
-#include <llvm/Transforms/Scalar/DropUnnecessaryAssumes.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
-#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
-#include <llvm/Transforms/Vectorize/LoopVectorize.h>
 #include <llvm/Transforms/Vectorize/VectorCombine.h>
 
 namespace llvm {
@@ -20,8 +18,8 @@ class TargetMachine;
 
 namespace irscope::internals {
 
-using ExtraVectorPasses = llvm::ExtraFunctionPassManager<llvm::ShouldRunExtraVectorPasses>;
-using ExtraUnswitchPasses = llvm::ExtraLoopPassManager<llvm::ShouldRunExtraSimpleLoopUnswitch>;
+using versions::ExtraUnswitchPasses;
+using versions::ExtraVectorPasses;
 
 std::vector<ModulePass> &passesOf(llvm::ModulePassManager &manager);
 std::vector<SccPass> &passesOf(llvm::CGSCCPassManager &manager);
@@ -62,6 +60,6 @@ void forwardCallbacks(llvm::PassInstrumentationCallbacks &from, llvm::PassInstru
 int optLevelOf(const llvm::LoopFullUnrollPass &pass);
 bool triesEarlyFoldsOnly(const llvm::VectorCombinePass &pass);
 bool insertsLifetimeMarkers(const llvm::AlwaysInlinerPass &pass);
-bool dropsDereferenceable(const llvm::DropUnnecessaryAssumesPass &pass);
+bool dropsDereferenceable(const versions::DropAssumes &pass);
 
 } // namespace irscope::internals

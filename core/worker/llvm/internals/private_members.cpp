@@ -59,10 +59,10 @@ llvm::ModulePassManager &contentsOf(llvm::CoroConditionalWrapper &wrapper) {
     return wrapper.PM;
 }
 llvm::FunctionPassManager &contentsOf(ExtraVectorPasses &wrapper) {
-    return wrapper.InnerFPM;
+    return versions::contentsOf(wrapper);
 }
 llvm::LoopPassManager &contentsOf(ExtraUnswitchPasses &wrapper) {
-    return wrapper.InnerLPM;
+    return versions::contentsOf(wrapper);
 }
 
 std::vector<FunctionPass> &setUpPassesOf(llvm::FunctionToLoopPassAdaptor &adaptor) {
@@ -137,7 +137,7 @@ bool triesEarlyFoldsOnly(const llvm::VectorCombinePass &pass) {
 bool insertsLifetimeMarkers(const llvm::AlwaysInlinerPass &pass) {
     return pass.InsertLifetime;
 }
-bool dropsDereferenceable(const llvm::DropUnnecessaryAssumesPass &pass) {
+bool dropsDereferenceable(const versions::DropAssumes &pass) {
     return pass.DropDereferenceable;
 }
 

@@ -6,8 +6,8 @@
 #include "pipeline/merge_expansion.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
-#include "worker/llvm/driver/options.h"
 #include "worker/llvm/pipeline/catalogue.h"
+#include "worker/llvm/pipeline/given_options.h"
 
 namespace irscope {
 namespace {

@@ -1,5 +1,6 @@
 #include "worker/llvm/pipeline/optimiser.h"
 
+#include "llvm_versions/passes.h"
 #include "worker/llvm/pipeline/catalogue.h"
 
 #include <llvm/Passes/PassBuilder.h>
@@ -42,6 +43,10 @@ Result<std::vector<BuiltPass>> Optimiser::parse(const std::string &text, Level l
 }
 
 std::string Optimiser::print(BuiltPass &pass) {
+    // Only these wrappers hold passes of their own level below a module's. LLVM 19 prints no name for them.
+    if (pass.inner == pass.level() && pass.level() >= Level::Function)
+        return std::string(pass.level() == Level::Loop ? versions::extraUnswitchPasses
+                                                       : versions::extraVectorPasses);
     std::string text;
     llvm::raw_string_ostream stream(text);
     const auto pipelineName = [&](llvm::StringRef className) {

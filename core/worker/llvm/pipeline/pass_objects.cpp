@@ -96,8 +96,7 @@ std::string hiddenSettings(const AnyPass &any) {
                 return "no lifetime markers";
             if (auto *split = as<llvm::CoroSplitPass>(pass); split && split->OptimizeFrame)
                 return "reuse of frame storage";
-            if (auto *drop = as<llvm::DropUnnecessaryAssumesPass>(pass);
-                drop && internals::dropsDereferenceable(*drop))
+            if (auto *drop = as<versions::DropAssumes>(pass); drop && internals::dropsDereferenceable(*drop))
                 return "drops dereferenceable assumptions";
             if (auto *inliner = as<llvm::InlinerPass>(pass))
                 if (const std::optional<int> threshold = internals::thresholdOf(*inliner);

@@ -1,9 +1,10 @@
 #include "worker/llvm/pipeline/plugins.h"
 
+#include "llvm_versions/passes.h"
+
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/ELFObjectFile.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/Regex.h>
 
 #include <dlfcn.h>
@@ -17,7 +18,7 @@ std::vector<llvm::PassPluginLibraryInfo> &plugins() {
 }
 
 const char *const rebuild =
-    "Build it again against LLVM " LLVM_VERSION_STRING ", which irscope runs, or open the log "
+    "Build it again against LLVM " LLVM_VERSION_STRING ", which runs the passes, or open the log "
     "that your own compiler writes with -print-after-all.";
 
 /// Returns an error if the file is unreadable or links to another LLVM version. Loading such a plugin would

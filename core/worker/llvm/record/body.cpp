@@ -1,5 +1,6 @@
 #include "worker/llvm/record/body.h"
 
+#include "llvm_versions/ir.h"
 #include "worker/llvm/record/describe.h"
 #include "worker/llvm/record/facts.h"
 
@@ -125,9 +126,9 @@ struct BodyRecorder::Update {
 
     void readAllNames(const llvm::Function &function, llvm::ArrayRef<BodyState::Entry *> kept,
                       bool withSums) {
-        std::vector<std::uint32_t> indices(function.getMaxBlockNumber());
+        versions::BlockTable indices(function);
         for (const auto [at, entry] : llvm::enumerate(body.blocks))
-            indices[llvm::cast<llvm::BasicBlock>(entry.address)->getNumber()] = at;
+            indices[*llvm::cast<llvm::BasicBlock>(entry.address)] = at;
         // Separate loops, since following a name to its value and its block is likely to miss the cache.
         llvm::SmallVector<const llvm::ValueName *, 256> all;
         for (const llvm::ValueName &name : *function.getValueSymbolTable())
@@ -142,7 +143,7 @@ struct BodyRecorder::Update {
         for (const auto [name, parent] : llvm::zip(all, parents)) {
             if (!parent)
                 continue;
-            const std::uint32_t index = indices[parent->getNumber()];
+            const std::uint32_t index = indices[*parent];
             body.blocks[index].names += hashOf(*name);
             body.blocks[index].nameHashSum += withSums ? IRHasher::hashOfName(*name) : 0;
             if (!kept[index])
@@ -237,7 +238,8 @@ bool BodyRecorder::adoptIfSameText(Update &update, ValueId lastOldId) {
     };
     const auto same = [&](auto now, auto before) {
         const auto id = static_cast<std::uint32_t>(now);
-        return formerly.lookup_or(id, id) == static_cast<std::uint32_t>(before);
+        const auto found = formerly.find(id);
+        return (found == formerly.end() ? id : found->second) == static_cast<std::uint32_t>(before);
     };
     const auto sameRows = [&](const Row &now, const Row &before) {
         return sameText(now, before) && pair(now.id, before.id);

@@ -4,6 +4,7 @@
 /// operand. The same walk computes the hash that detects changes and the key of the template cache.
 #pragma once
 
+#include "llvm_versions/ir.h"
 #include "worker/llvm/record/operands.h"
 
 #include <llvm/IR/Comdat.h>
@@ -54,7 +55,7 @@ void describeCompound(const llvm::Constant &constant, Sink &sink) {
     sink.pointer(constant.getType());
     if (const auto *address = llvm::dyn_cast<llvm::BlockAddress>(&constant)) {
         sink.placeholder(OperandRef::of(address->getFunction()));
-        sink.text(address->getBasicBlock()->getNameOrAsOperand());
+        sink.text(versions::nameOrOperandOf(*address->getBasicBlock()));
         return;
     }
     if (const auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(&constant)) {
@@ -126,7 +127,7 @@ void describeSubclassData(const llvm::Instruction &instruction, Sink &sink) {
     const auto access = [&](const auto &memory, auto... more) {
         bytes(llvm::Log2(memory.getAlign()), memory.isVolatile(), memory.getSyncScopeID(), more...);
     };
-    const auto numbers = [&](auto list) { sink.word(llvm::hash_combine_range(list)); };
+    const auto numbers = [&](auto list) { sink.word(llvm::hash_combine_range(list.begin(), list.end())); };
 
     if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
         access(*load, load->getOrdering());

@@ -1,7 +1,9 @@
 #include "model/memory.h"
 
 #include "base/encoding.h"
-#include "passes/allocations/buffer.h"
+#include "llvm_versions/ir.h"
+#include "passes/allocations/extent.h"
+#include "passes/allocations/markers.h"
 #include "worker/llvm/record/facts.h"
 #include "worker/llvm/record/halide_names.h"
 #include "worker/llvm/record/memory_allocators.h"
@@ -96,9 +98,7 @@ const llvm::AllocaInst *storageOf(const llvm::Instruction &instruction) {
 llvm::StringRef variableOf(const llvm::Value &value) {
     if (!value.isUsedByMetadata())
         return {};
-    llvm::SmallVector<llvm::DbgVariableRecord *> records;
-    llvm::findDbgUsers(const_cast<llvm::Value *>(&value), records);
-    for (const llvm::DbgVariableRecord *record : records)
+    for (llvm::DbgVariableRecord *record : versions::debugRecordsOf(value))
         if (record->isDbgValue() != llvm::isa<llvm::AllocaInst>(value) && record->getVariable())
             return record->getVariable()->getName();
     return {};

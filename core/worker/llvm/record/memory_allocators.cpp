@@ -51,12 +51,15 @@ bool isOperatorDelete(llvm::StringRef name) {
 std::optional<SizeArguments> sizeArgumentsByName(llvm::StringRef name) {
     if (isOperatorNew(name))
         return SizeArguments{0};
+    if (llvm::is_contained({"malloc", "valloc", "pvalloc", "_aligned_malloc", "irscope_malloc"}, name))
+        return SizeArguments{0};
+    if (llvm::is_contained({"realloc", "reallocf", "aligned_alloc", "memalign", "halide_malloc"}, name))
+        return SizeArguments{1};
+    if (llvm::is_contained({"strdup", "strndup", "wcsdup"}, name))
+        return SizeArguments{};
     return llvm::StringSwitch<std::optional<SizeArguments>>(name)
-        .Cases({"malloc", "valloc", "pvalloc", "_aligned_malloc", "irscope_malloc"}, SizeArguments{0})
-        .Cases({"realloc", "reallocf", "aligned_alloc", "memalign", "halide_malloc"}, SizeArguments{1})
         .Case("calloc", SizeArguments{0, 1})
         .Case("reallocarray", SizeArguments{1, 2})
-        .Cases({"strdup", "strndup", "wcsdup"}, SizeArguments{})
         .Default(std::nullopt);
 }
 
@@ -239,11 +242,12 @@ const llvm::Value *releasedBy(const llvm::CallBase &call) {
     if (const llvm::Intrinsic::ID intrinsic = call.getIntrinsicID())
         return intrinsic == llvm::Intrinsic::stackrestore ? argument(call, 0) : nullptr;
     const llvm::StringRef name = calleeOf(call);
-    const int index = llvm::StringSwitch<int>(name)
-                          .Cases({"free", "free_sized", "free_aligned_sized", "_aligned_free"}, 0)
-                          .Cases({"realloc", "reallocf", "reallocarray", "irscope_free", "irscope.free"}, 0)
-                          .Case("halide_free", 1)
-                          .Default(isOperatorDelete(name) ? 0 : absent);
+    const bool takesFirst =
+        isOperatorDelete(name) ||
+        llvm::is_contained({"free", "free_sized", "free_aligned_sized", "_aligned_free", "realloc",
+                            "reallocf", "reallocarray", "irscope_free", "irscope.free"},
+                           name);
+    const int index = takesFirst ? 0 : name == "halide_free" ? 1 : absent;
     if (index != absent)
         return argument(call, index);
     return isOfKind(call, llvm::AllocFnKind::Free | llvm::AllocFnKind::Realloc)

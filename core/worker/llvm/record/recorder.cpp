@@ -1,5 +1,6 @@
 #include "worker/llvm/record/recorder.h"
 
+#include "llvm_versions/ir.h"
 #include "worker/llvm/record/body.h"
 #include "worker/llvm/record/describe.h"
 #include "worker/llvm/record/facts.h"
@@ -403,7 +404,7 @@ private:
     Tables &tables_;
     const bool isForGpu_ = canHaveGpuResources(module_);
     const Uniformity uniformity_{module_};
-    const llvm::TargetLibraryInfoImpl library_{module_.getTargetTriple()};
+    const llvm::TargetLibraryInfoImpl library_{versions::tripleOf(module_)};
     TemplatePrinter printer_{module_};
 
 public:

@@ -62,7 +62,8 @@ ValueId RemarkLocator::takeDeletedCall(const GlobalState &caller, ValueId callee
 void RemarkLocator::locate(Remark &remark, const llvm::DiagnosticInfoOptimizationBase &source) {
     const GlobalState *state = ids_.knownGlobal(&source.getFunction());
     const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(&source);
-    const llvm::BasicBlock *block = onIr ? onIr->getCodeRegion() : nullptr;
+    const llvm::Value *region = onIr ? onIr->getCodeRegion() : nullptr;
+    const auto *block = llvm::dyn_cast_or_null<llvm::BasicBlock>(region);
     if (!state)
         return;
     remark.functionId = state->version.id;

@@ -1,5 +1,6 @@
 #include "worker/llvm/record/resource_members.h"
 
+#include "llvm_versions/ir.h"
 #include "passes/resources/dxil.h"
 
 #include <llvm/IR/Constants.h>
@@ -83,7 +84,7 @@ std::optional<Offset> offsetIn(const llvm::Value *pointer, llvm::Type &contents,
         if (!step)
             break;
         llvm::APInt constant(layout.getIndexSizeInBits(step->getPointerAddressSpace()), 0);
-        llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4> scales;
+        versions::IndexScales scales;
         if (!step->collectOffset(layout, constant.getBitWidth(), scales, constant) || constant.isNegative())
             return std::nullopt;
         offset.bytes += constant.getLimitedValue();
@@ -141,7 +142,7 @@ std::vector<std::uint32_t> usedMembers(const IrResource &resource, const Accesse
             offset ? tree.membersIn(
                          offset->bytes,
                          offset->bytes +
-                             layout.getTypeStoreSize(llvm::getLoadStoreType(access)).getKnownMinValue(),
+                             layout.getTypeStoreSize(versions::accessedTypeOf(*access)).getKnownMinValue(),
                          offset->hasIndex)
                    : std::vector<std::uint32_t>();
         if (members.empty())

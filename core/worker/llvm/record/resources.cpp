@@ -1,4 +1,5 @@
 #include "base/function_names.h"
+#include "llvm_versions/ir.h"
 #include "worker/llvm/record/facts.h"
 #include "worker/llvm/record/resource_members.h"
 
@@ -73,7 +74,7 @@ Resource plain(const IrResource &found, const llvm::DataLayout &layout) {
 /// Returns true for the variables by which CUDA and HIP give a thread its position, or name a module.
 bool isBuiltin(const llvm::GlobalVariable &variable) {
     const llvm::StringRef name = variable.getName();
-    return variable.getParent()->getTargetTriple().isGPU() &&
+    return versions::isGpu(versions::tripleOf(*variable.getParent())) &&
            (name.starts_with("__hip_cuid_") || name.starts_with("__oclc_") ||
             llvm::is_contained<std::initializer_list<llvm::StringRef>>(
                 {"threadIdx", "blockIdx", "blockDim", "gridDim"}, name));
@@ -225,8 +226,8 @@ private:
 } // namespace
 
 bool canHaveGpuResources(const llvm::Module &module) {
-    const llvm::Triple &triple = module.getTargetTriple();
-    return triple.isSPIROrSPIRV() || triple.isGPU() || triple.isDXIL() ||
+    const llvm::Triple triple = versions::tripleOf(module);
+    return versions::isSpirOrSpirv(triple) || versions::isGpu(triple) || triple.isDXIL() ||
            llvm::any_of(module, [](const llvm::Function &function) {
                return hasKernelConvention(function) || function.hasFnAttribute("hlsl.shader") ||
                       (function.isDeclaration() && !function.use_empty() &&

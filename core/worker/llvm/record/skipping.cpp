@@ -38,9 +38,9 @@ bool SkippingInstrumentation::askGate(llvm::StringRef name, const llvm::Any &uni
     return runs;
 }
 
-bool SkippingInstrumentation::shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const {
+bool SkippingInstrumentation::allows(llvm::StringRef pass, llvm::StringRef unit) const {
     tracker_.current().bisectNumber = ++count_;
-    return !gate_.isEnabled() || gate_.shouldRunPass(pass, unit);
+    return versions::allows(gate_, pass, unit);
 }
 
 } // namespace irscope

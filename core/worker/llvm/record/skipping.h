@@ -2,6 +2,7 @@
 /// -opt-bisect and -opt-disable. It also numbers the passes as opt-bisect does.
 #pragma once
 
+#include "llvm_versions/ir.h"
 #include "worker/llvm/record/pass_tracker.h"
 #include "worker/writer/step_writer.h"
 
@@ -9,7 +10,7 @@
 
 namespace irscope {
 
-class SkippingInstrumentation : private llvm::OptPassGate {
+class SkippingInstrumentation : private versions::PassGate {
 public:
     /// `gate` applies LLVM's options that skip passes.
     SkippingInstrumentation(llvm::LLVMContext &context, PassTracker &tracker, StepWriter &steps,
@@ -24,7 +25,7 @@ private:
     [[nodiscard]] bool shouldRun(llvm::StringRef name, const llvm::Any &unit);
     /// Numbers the current pass. Returns false if one of LLVM's options skips it.
     [[nodiscard]] bool askGate(llvm::StringRef name, const llvm::Any &unit);
-    [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const override;
+    [[nodiscard]] bool allows(llvm::StringRef pass, llvm::StringRef unit) const override;
 
     llvm::LLVMContext &context_;
     PassTracker &tracker_;

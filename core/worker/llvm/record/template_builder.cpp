@@ -1,5 +1,6 @@
 #include "worker/llvm/record/template_builder.h"
 
+#include "llvm_versions/ir.h"
 #include "syntax/lexer.h"
 #include "worker/llvm/record/describe.h"
 
@@ -148,7 +149,7 @@ TemplateBuilder &TemplateBuilder::value(const llvm::Value *value) {
     if (isLocal(value) || llvm::isa<llvm::GlobalValue>(value))
         return placeholder(OperandRef::of(value));
     expectGlobalsIn(value);
-    return printed(value->getNameOrAsOperand());
+    return printed(versions::nameOrOperandOf(*value));
 }
 
 TemplateBuilder &TemplateBuilder::typedValue(const llvm::Value *value) {

@@ -1,5 +1,6 @@
 #include "worker/llvm/record/template_printer.h"
 
+#include "llvm_versions/ir.h"
 #include "worker/llvm/record/describe.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -94,8 +95,9 @@ void defineLocation(const llvm::DILocation &location, TemplateBuilder &builder) 
         builder.literal(", inlinedAt: ").metadata(location.getRawInlinedAt());
     if (location.isImplicitCode())
         builder.literal(", isImplicitCode: true");
-    field(", atomGroup: ", location.getAtomGroup());
-    field(", atomRank: ", location.getAtomRank());
+    const auto [group, rank] = versions::atomOf(location);
+    field(", atomGroup: ", group);
+    field(", atomRank: ", rank);
     builder.literal(")");
 }
 
@@ -200,13 +202,9 @@ LineTemplate TemplatePrinter::print(const llvm::Instruction &instruction, Operan
 
 LineTemplate TemplatePrinter::print(const llvm::DbgRecord &record, OperandList &operandRefs) {
     const auto *variable = llvm::dyn_cast<llvm::DbgVariableRecord>(&record);
-    const char *kind = !variable                       ? "label("
-                       : variable->isDbgAssign()       ? "assign("
-                       : variable->isDbgDeclare()      ? "declare("
-                       : variable->isDbgDeclareValue() ? "declare_value("
-                                                       : "value(";
     TemplateBuilder builder = start(LineKind::Debug, operandRefs);
-    list(builder.literal("    #dbg_"), kind, argumentsOf(record), ")");
+    list(builder.literal("    #dbg_").literal(variable ? versions::kindOf(*variable) : "label"), "(",
+         argumentsOf(record), ")");
     return builder.take();
 }
 
@@ -278,7 +276,7 @@ std::vector<TemplatePrinter::PreambleLine> TemplatePrinter::preamble() {
     };
     setting("source_filename = ", module_.getSourceFileName());
     setting("target datalayout = ", module_.getDataLayoutStr());
-    setting("target triple = ", module_.getTargetTriple().str());
+    setting("target triple = ", versions::tripleOf(module_).str());
     for (llvm::StringRef rest = module_.getModuleInlineAsm(); !rest.empty(); rest = rest.split('\n').second)
         add("asm " + std::to_string(lines.size()), [&](TemplateBuilder &builder) {
             builder.literal("module asm ").literal(quoted(rest.split('\n').first));
@@ -288,9 +286,9 @@ std::vector<TemplatePrinter::PreambleLine> TemplatePrinter::preamble() {
             [&](TemplateBuilder &builder) { builder.printed(llvm::to_string(types[index])); });
     // C++ has thousands of comdats of the kind "any", and their members' own lines say all about them.
     std::map<llvm::StringRef, const llvm::Comdat *> comdats;
-    for (const auto &[name, comdat] : module_.getComdatSymbolTable())
-        if (comdat.getSelectionKind() != llvm::Comdat::Any)
-            comdats[name] = &comdat;
+    for (const auto &entry : module_.getComdatSymbolTable())
+        if (const llvm::Comdat &comdat = entry.getValue(); comdat.getSelectionKind() != llvm::Comdat::Any)
+            comdats[entry.getKey()] = &comdat;
     for (const auto &[name, comdat] : comdats)
         add('$' + name.str(), [&](TemplateBuilder &builder) {
             builder.literal(llvm::StringRef(llvm::to_string(*comdat)).rtrim('\n'));

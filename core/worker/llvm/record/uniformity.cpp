@@ -1,9 +1,10 @@
 #include "worker/llvm/record/uniformity.h"
 
+#include "llvm_versions/divergence.h"
+#include "llvm_versions/ir.h"
 #include "passes/resources/builtins.h"
 
 #include <llvm/Analysis/CycleAnalysis.h>
-#include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PassInstrumentation.h>
@@ -15,21 +16,13 @@ namespace {
 
 /// Names the sources of divergence in OpenCL C, before and after its lowering, and in DXIL. LLVM's targets
 /// for these name none.
-class SpirTarget : public llvm::TargetTransformInfoImplBase {
+class SpirRules {
 public:
-    explicit SpirTarget(const llvm::DataLayout &layout) : TargetTransformInfoImplBase(layout) {}
-
-    [[nodiscard]] bool hasBranchDivergence(const llvm::Function *) const override { return true; }
-    [[nodiscard]] llvm::InstructionUniformity
-    getInstructionUniformity(const llvm::Value *value) const override {
-        const auto *call = llvm::dyn_cast<llvm::CallBase>(value);
-        if (call && call->getCalledFunction() && isSameInWave(nameOf(*call->getCalledFunction())))
-            return llvm::InstructionUniformity::AlwaysUniform;
-        return diverges(*value) ? llvm::InstructionUniformity::NeverUniform
-                                : llvm::InstructionUniformity::Default;
+    static bool isAlwaysUniform(const llvm::Value &value) {
+        const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
+        return call && call->getCalledFunction() && isSameInWave(nameOf(*call->getCalledFunction()));
     }
 
-private:
     static bool diverges(const llvm::Value &value) {
         constexpr unsigned global = 1, constant = 2, local = 3, storageBuffer = 11, uniform = 12,
                            pushConstant = 13;
@@ -44,6 +37,7 @@ private:
         return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(value);
     }
 
+private:
     /// The intrinsics for SPIR-V and DXIL have the same names after their prefixes.
     static llvm::StringRef nameOf(const llvm::Function &callee) {
         llvm::StringRef name = callee.getName();
@@ -95,28 +89,25 @@ bool isWellFormed(const llvm::Function &function) {
 } // namespace
 
 Uniformity::Uniformity(const llvm::Module &module) {
-    const llvm::Triple &triple = module.getTargetTriple();
+    const llvm::Triple triple = versions::tripleOf(module);
     std::string error;
-    if (const llvm::Target *target = triple.isNVPTX() || triple.isAMDGPU()
-                                         ? llvm::TargetRegistry::lookupTarget(triple, error)
-                                         : nullptr)
-        machine_.reset(target->createTargetMachine(triple, "", "", {}, std::nullopt));
+    if (const llvm::Target *target =
+            versions::isGpu(triple) ? llvm::TargetRegistry::lookupTarget(versions::asArgument(triple), error)
+                                    : nullptr)
+        machine_.reset(target->createTargetMachine(versions::asArgument(triple), "", "", {}, std::nullopt));
 }
 
 Uniformity::~Uniformity() = default;
 
 void Uniformity::analyse(const llvm::Function &function,
                          llvm::function_ref<void(llvm::UniformityInfo &)> use) const {
-    const llvm::Triple &triple = function.getParent()->getTargetTriple();
-    if ((!machine_ && !triple.isSPIROrSPIRV() && !triple.isDXIL()) || !isWellFormed(function))
+    const llvm::Triple triple = versions::tripleOf(*function.getParent());
+    if ((!machine_ && !versions::isSpirOrSpirv(triple) && !triple.isDXIL()) || !isWellFormed(function))
         return;
     llvm::FunctionAnalysisManager analyses;
     analyses.registerPass([&] {
-        return machine_
-                   ? machine_->getTargetIRAnalysis()
-                   : llvm::TargetIRAnalysis([](const llvm::Function &own) {
-                         return llvm::TargetTransformInfo(std::make_unique<SpirTarget>(own.getDataLayout()));
-                     });
+        return machine_ ? machine_->getTargetIRAnalysis()
+                        : llvm::TargetIRAnalysis(versions::DivergentTarget<SpirRules>::infoFor);
     });
     analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
     analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });

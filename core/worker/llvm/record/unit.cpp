@@ -1,5 +1,7 @@
 #include "worker/llvm/record/unit.h"
 
+#include "llvm_versions/ir.h"
+
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Module.h>
@@ -21,7 +23,7 @@ Unit unitOf(const llvm::Any &any) {
 }
 
 std::string nameOf(const llvm::Function &function) {
-    return function.hasName() ? function.getName().str() : function.getNameOrAsOperand().substr(1);
+    return function.hasName() ? function.getName().str() : versions::nameOrOperandOf(function).substr(1);
 }
 
 std::string nameOf(const Unit &unit) {

@@ -1,0 +1,33 @@
+/// Reads LLVM IR without the spellings that changed between versions of LLVM.
+#pragma once
+
+#include "model/listing.h"
+
+namespace irscope {
+
+/// Returns true if the modules name different major versions of their compiler, or one has a spelling that
+/// the other's LLVM has replaced.
+[[nodiscard]] bool areOfDifferentVersions(const Trace &a, const Trace &b);
+
+struct NeutralLine {
+    enum class Kind : std::uint8_t {
+        Code,
+        Ignored,     ///< Debug information, attribute groups, comments, named metadata and the data layout.
+        PointerCast, ///< A bitcast between typed pointers, which stands for its operand.
+    };
+
+    Kind kind = Kind::Code;
+    std::uint64_t hash = 0; ///< Of the text without its references.
+};
+
+/// `callee` is the name of the function that the line calls or declares; only that of an intrinsic matters.
+[[nodiscard]] NeutralLine neutralOf(const LineTemplate &line, std::string_view callee);
+[[nodiscard]] NeutralLine neutralOf(const Line &line);
+
+/// Returns an intrinsic's name without the types that its pointers point to, and any other name as it is.
+[[nodiscard]] std::string neutralNameOf(std::string_view name);
+
+/// Removes the lines that are no code. The users of a pointer cast get its operand.
+void removeSpellings(Listing &listing);
+
+} // namespace irscope

@@ -1,0 +1,37 @@
+# Builds the recorder alone, for the LLVM in LLVM_DIR, as `irscope-cli recorder` does. It needs only LLVM's headers.
+cmake_minimum_required(VERSION 3.24)
+project(irscope-recorder LANGUAGES C CXX)
+
+include(Recorder.cmake)
+find_package(LLVM REQUIRED CONFIG NO_DEFAULT_PATH)
+if(NOT LLVM_VERSION_MAJOR IN_LIST recorder_llvm_versions)
+  list(JOIN recorder_llvm_versions ", " known)
+  message(FATAL_ERROR "This is LLVM ${LLVM_PACKAGE_VERSION}, and the recorder builds for LLVM ${known}.")
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-O2 -w "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+separate_arguments(definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
+add_compile_options(${definitions})
+# Some of LLVM's headers lay their classes out by NDEBUG.
+if(NOT LLVM_ENABLE_ASSERTIONS)
+  add_compile_definitions(NDEBUG)
+endif()
+irscope_recorder(irscope-recorder ${LLVM_INCLUDE_DIRS})
+
+# The shim looks in RECORDERS, under the real path of the shared library that has LLVM's passes, or else under that of
+# the program's folder.
+set(homes ${LLVM_TOOLS_BINARY_DIR})
+foreach(library LLVM LLVMPasses)
+  if(TARGET ${library})
+    get_target_property(file ${library} LOCATION)
+    if(NOT file MATCHES "[.]a$")
+      list(APPEND homes ${file})
+    endif()
+  endif()
+endforeach()
+foreach(home IN LISTS homes)
+  file(REAL_PATH ${home} home)
+  install(TARGETS irscope-recorder DESTINATION ${RECORDERS}${home})
+endforeach()
