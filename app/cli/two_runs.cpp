@@ -42,7 +42,12 @@ Result<TwoRuns> runTwoFiles(Options options, const std::string &second) {
         if (const std::optional<Failure> failure = invocation->record())
             return *failure;
     }
-    return pair(baseline, options.file.empty() ? baseline.document.input().name : options.file, run);
+    TwoRuns runs = pair(baseline, options.file.empty() ? baseline.document.input().name : options.file, run);
+    // The log of an older compiler lacks the steps of its code generator.
+    if (baseline.document.input().isLog() && run.document.input().isLog())
+        std::tie(runs.baselineStep, runs.step) =
+            std::pair(endToCompare(runs.baseline(), runs.run()), endToCompare(runs.run(), runs.baseline()));
+    return runs;
 }
 
 Result<TwoRuns> runWithBaseline(Options options, const std::optional<std::string> &against) {

@@ -291,7 +291,10 @@ void Document::edit(const QString &description, const std::function<void(Setting
     Settings changed = settings_;
     change(changed);
     followCommand(*input_, settings_, changed);
-    if (const std::string_view reason = whyNotChange(capabilities(), settings_, changed); !reason.empty()) {
+    // What another compiler allows shows only when it runs.
+    const Capabilities allowed =
+        input_->isSource() && changed.compiler != settings_.compiler ? allCapabilities : capabilities();
+    if (const std::string_view reason = whyNotChange(allowed, settings_, changed); !reason.empty()) {
         emit editRefused(QString::fromUtf8(reason));
         return;
     }

@@ -158,13 +158,15 @@ public:
 
     [[nodiscard]] bool isEnabled() const final { return true; }
 #if LLVM_VERSION_MAJOR >= 21
-    [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const final{
+    [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const final {
+        return allows(pass, unit);
+    }
 #else
     [[nodiscard]] bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) final {
-#endif
         return allows(pass, unit);
-}
-}; // namespace irscope::versions
+    }
+#endif
+};
 
 inline bool allows(const llvm::OptPassGate &gate, llvm::StringRef pass, llvm::StringRef unit) {
     return !gate.isEnabled() || const_cast<llvm::OptPassGate &>(gate).shouldRunPass(pass, unit);

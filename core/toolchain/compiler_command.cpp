@@ -250,7 +250,7 @@ std::string levelOfCommand(const Input &input, const Settings &settings) {
     const CompilerKind kind = kindOf(input, settings);
     // Link-time optimisation runs at O2 unless it is given a level.
     const bool onlyLinks =
-        input.format == Input::Format::Command && kind != CompilerKind::Rustc &&
+        input.format == Input::Format::Command && kind != CompilerKind::Rustc && kind != CompilerKind::Opt &&
         std::ranges::none_of(settings.command, [](auto &word) { return sourceFormatOf(word).has_value(); });
     const char *usual = !settings.command.empty()     ? (onlyLinks ? "O2" : "O0")
                         : kind == CompilerKind::Rustc ? "O3"

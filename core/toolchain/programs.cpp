@@ -59,7 +59,7 @@ std::vector<std::string> compilersLike(const std::string &compiler, const std::s
         search(toolchain.path() / "bin", false);
     for (fs::recursive_directory_iterator at(ownRecorders, error); at != fs::recursive_directory_iterator();
          at.increment(error))
-        if (at->path().filename() == "libirscope-recorder.so")
+        if (at->path().filename().string().starts_with("libirscope-recorder-0.0"))
             search("/" / at->path().parent_path().lexically_relative(ownRecorders), false);
     std::vector<std::string> found;
     found.reserve(names.size());

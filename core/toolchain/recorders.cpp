@@ -18,7 +18,7 @@ fs::path ownRecordersFolder(const fs::path &prefix) {
                                     .add(fs::last_write_time(worker, missing).time_since_epoch().count())
                                     .value();
     return (cache && *cache == '/' ? fs::path(cache) : fs::path(home ? home : "/") / ".cache") /
-           "irscope/recorders" / std::to_string(build);
+           "irscope/recorders" / std::to_string(Hash().add(prefix.native()).value()) / std::to_string(build);
 }
 
 Result<fs::path> llvmPackageOf(const fs::path &place) {

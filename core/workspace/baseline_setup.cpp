@@ -46,6 +46,14 @@ Result<SavedRun> baselineWithCompiler(const Document &document, const std::strin
                            " needs no compiler. Compare compilers on source, or on a command such "
                            "as `-- opt-22 -O2 a.ll`",
                        Failure::Kind::Usage};
+    if (compiler.empty())
+        return Failure{"--against-compiler needs the name of a program", Failure::Kind::Usage};
+    if (document.input().language() == Language::Llvm &&
+        !usesCompilersPipeline(document.input(), document.settings()))
+        return Failure{"typed passes and GPU targets run in irscope's own LLVM, whatever the compiler. "
+                       "Choose a preset such as "
+                       "default<O2>, or compare two commands of opt",
+                       Failure::Kind::Usage};
     SavedRun baseline{document.input(), document.settings()};
     baseline.input.compiled.clear();
     baseline.settings.compiler = compiler;

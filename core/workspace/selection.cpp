@@ -4,6 +4,7 @@
 #include "analysis/functions/origin.h"
 #include "analysis/runs/run_diff.h"
 #include "demangle/readable_names.h"
+#include "toolchain/compiler_command.h"
 #include "workspace/baseline.h"
 #include "workspace/last_optimised.h"
 
@@ -85,6 +86,11 @@ QString Selection::titleOf(const ComparisonSide &side) const {
     const QFileInfo now(QString::fromStdString(document_.input().name));
     if (const QFileInfo &file = side.isBaseline ? old : now; old.filePath() != now.filePath())
         run = (old.fileName() == now.fileName() || file.path() == "/dev" ? file.filePath() : file.fileName())
+                  .simplified();
+    else if (const Settings &settings = side.isBaseline ? baseline()->settings : document_.settings();
+             document_.input().isSource() && document_.input().language() == Language::Llvm &&
+             baseline()->settings.compiler != document_.settings().compiler)
+        run = QString::fromStdString(compilerCommand({.format = document_.input().format}, settings).front())
                   .simplified();
     if (const FunctionPair &pair = runs_.pair(); !pair.inBaseline.empty()) {
         const QString name =

@@ -20,8 +20,14 @@ if(NOT LLVM_ENABLE_ASSERTIONS)
 endif()
 irscope_recorder(irscope-recorder ${LLVM_INCLUDE_DIRS})
 
+find_file(abi_header llvm/Config/abi-breaking.h PATHS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+file(STRINGS ${abi_header} has_checks REGEX "^#define LLVM_ENABLE_ABI_BREAKING_CHECKS 1")
+if(has_checks)
+  set(checks -assertions)
+endif()
+
 # The shim looks in RECORDERS, under the real path of the shared library that has LLVM's passes, or else under that of
-# the program's folder.
+# the program's folder. The version 0.0 is for a program that does not tell its own.
 set(homes ${LLVM_TOOLS_BINARY_DIR})
 foreach(library LLVM LLVMPasses)
   if(TARGET ${library})
@@ -33,5 +39,8 @@ foreach(library LLVM LLVMPasses)
 endforeach()
 foreach(home IN LISTS homes)
   file(REAL_PATH ${home} home)
-  install(TARGETS irscope-recorder DESTINATION ${RECORDERS}${home})
+  foreach(version ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR} 0.0)
+    install(FILES $<TARGET_FILE:irscope-recorder> DESTINATION ${RECORDERS}${home}
+      RENAME libirscope-recorder-${version}${checks}.so)
+  endforeach()
 endforeach()

@@ -162,9 +162,13 @@ std::string summaryOf(const FunctionDiff &entry) {
 void printGap(const PassGap &gap, const TwoRuns &runs, const Terminal &terminal) {
     std::cout << terminal(Style::Bold,
                           "The gap opens " +
-                              (gap.pass.empty() ? "in the input"
-                                                : "at " + gap.pass + ", step " +
-                                                      std::to_string(number(gap.widest->run.step))) +
+                              (gap.pass.empty()
+                                   ? "in the input"
+                                   : "at " + gap.pass +
+                                         (gap.widest->run.isPresent
+                                              ? ", step " + std::to_string(number(gap.widest->run.step))
+                                              : ", the baseline's step " +
+                                                    std::to_string(number(gap.widest->baseline.step)))) +
                               ", in " + gap.function->name)
               << "\n  " << printable(describe(*gap.widest, *runs.baselineTrace, *runs.trace)) << '\n';
 }
@@ -181,7 +185,7 @@ void printSteps(const FunctionDiff &function, const TwoRuns &runs, const Termina
         for (const auto &[side, width] : {std::pair(pair.baseline, 15), {pair.run, 12}})
             std::cout << std::setw(width) << (side.isPresent ? std::to_string(number(side.step)) : "-")
                       << std::setw(9) << signedText(side.growth);
-        std::cout << std::setw(9) << signedText(pair.gap) << "  "
+        std::cout << std::setw(9) << (pair.gap == 0 ? "" : std::to_string(pair.gap)) << "  "
                   << (pass.empty() ? "input" : printable(pass)) << '\n';
     }
 }
@@ -226,8 +230,9 @@ void print(const std::vector<FunctionDiff> &diffs, const std::vector<PassGap> &g
               << '\n';
     for (const auto &[pass, inRun, inBaseline, gap] : growthByPass(diffs.front(), gaps, runs))
         if (inRun != inBaseline || gap != 0)
-            std::cout << std::showpos << std::setw(8) << inBaseline << std::setw(10) << inRun << std::setw(9)
-                      << gap << std::noshowpos << "  " << printable(pass) << '\n';
+            std::cout << std::showpos << std::setw(8) << inBaseline << std::setw(10) << inRun
+                      << std::noshowpos << std::setw(9) << (gap == 0 ? "" : std::to_string(gap)) << "  "
+                      << printable(pass) << '\n';
     if (runs.costs && !diffs.front().steps.empty())
         printSteps(diffs.front(), runs, terminal);
 }
@@ -251,9 +256,9 @@ int compare(Invocation &invocation, const CompareOptions &own) {
             own.againstFunction ? pairFunctions(*runs, options.function, *own.againstFunction) : std::nullopt)
         return invocation.fail(*failure);
     runs->isExact = own.isExact;
-    for (const auto *costs : {&runs->baselineCosts, &runs->costs})
-        if (*costs && !**costs)
-            warn("bytes and cycles are not compared: " + (*costs)->failure().message);
+    if (runs->costs && runs->baselineCosts && (!*runs->costs || !*runs->baselineCosts))
+        warn("bytes and cycles are not compared: " +
+             (*runs->costs ? *runs->baselineCosts : *runs->costs).failure().message);
     const RunDiff diff = compareRuns(runs->baseline(), runs->run());
     const Result<std::vector<FunctionDiff>> diffs =
         own.againstFunction ? std::vector{diff.functionDiffs.back()} : selectDiffs(diff, options.function);

@@ -26,7 +26,7 @@ bool cmake(const QStringList &arguments) {
            process.exitCode() == 0;
 }
 
-/// Removes the recorders that other builds of irscope have made, which this one cannot load.
+/// Removes the recorders that earlier builds of irscope at this place have made, which this one cannot load.
 void removeOthers(const fs::path &own) {
     std::error_code ignored;
     for (const fs::directory_entry &entry : fs::directory_iterator(own.parent_path(), ignored))
@@ -44,7 +44,6 @@ int buildRecorder(Invocation &invocation, const std::string &given) {
         return invocation.fail({"building a recorder needs cmake, which is not installed"});
     const fs::path prefix = installationFolder();
     const fs::path recorders = ownRecordersFolder(prefix);
-    removeOthers(recorders);
     // The build tree is kept, so that only what LLVM's changed headers affect is compiled again.
     const QString tree = text(recorders / "trees" / std::to_string(Hash().add(package->native()).value()));
     QStringList configure = {"-S",
@@ -68,6 +67,7 @@ int buildRecorder(Invocation &invocation, const std::string &given) {
         !cmake({"--install", tree}))
         return invocation.fail({"the recorder does not build for the LLVM in " + package->string() +
                                 ". Its compilers still open as logs"});
+    removeOthers(recorders);
     if (!invocation.options.json)
         std::cout << "irscope now attaches to the programs of the LLVM in " << package->string() << ".\n";
     return invocation.finish({{"llvm", text(*package)}});

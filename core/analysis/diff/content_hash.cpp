@@ -3,6 +3,7 @@
 #include "analysis/diff/added_locations.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "model/instruction_printer.h"
 #include "model/trace.h"
 
 #include <algorithm>
@@ -46,6 +47,17 @@ std::string_view nameOf(const Trace &trace, const Version &version) {
         if (const std::string &text = trace[trace[index].lineTemplate].text;
             isSpirvName(text) && !text.ends_with("\"\""))
             return text;
+    return {};
+}
+
+/// In machine IR, the opcode is the first word with a capital after the registers that are defined.
+std::string_view machineOpcodeIn(std::string_view text) {
+    if (const std::size_t result = text.find(" = "); result != text.npos)
+        text.remove_prefix(result);
+    while (!text.empty())
+        if (const std::string_view word = takeThrough(text, ' ');
+            !word.empty() && word[0] >= 'A' && word[0] <= 'Z')
+            return word;
     return {};
 }
 
@@ -96,7 +108,7 @@ std::uint64_t ContentHasher::describe(ValueId id, int depth) {
     } else if (name.empty()) {
         for (const InstructionIndex index : version->headerLines) {
             const Instruction &line = trace[index];
-            hash.add(of(line.lineTemplate));
+            hash.add(ignoresSpelling ? neutralOf(line, *version).hash : of(line.lineTemplate));
             for (const Placeholder &placeholder : trace[line.lineTemplate].placeholders)
                 if (placeholder.kind == Placeholder::Kind::Global)
                     hash.add(describe(ValueId{line.operands.at(placeholder.operand)}, depth + 1));
@@ -111,7 +123,10 @@ std::uint64_t ContentHasher::of(TemplateId id) {
     std::uint64_t &known = templates_[number(id)];
     if (known == 0) {
         const LineTemplate &lineTemplate = snapshot.trace[id];
-        Hash hash = Hash().add(number(lineTemplate.kind)).add(lineTemplate.text);
+        Hash hash = Hash()
+                        .add(number(lineTemplate.kind))
+                        .add(ignoresSpelling ? withoutFillByte(lineTemplate.text)
+                                             : std::string_view(lineTemplate.text));
         for (const Placeholder &placeholder : lineTemplate.placeholders)
             hash.add(placeholder.offset).add(number(placeholder.kind));
         known = hash.value();
@@ -225,14 +240,24 @@ std::uint64_t ContentHasher::neutralHashOf(const Version &version) {
     return hasCode ? hash.value() : 0;
 }
 
-int ContentHasher::sizeOf(const Version *version) {
-    if (!version || !ignoresSpelling || version->language != Language::Llvm)
-        return version ? int(version->size) : 0;
-    int size = 0;
-    for (const BlockIndex block : version->blocks)
-        for (const InstructionIndex index : snapshot.trace[block].instructions)
-            size += neutralOf(snapshot.trace[index], *version).kind == NeutralLine::Kind::Code;
-    return size;
+std::uint64_t ContentHasher::operationOf(const Instruction &instruction, const Version &owner) {
+    const LineTemplate &line = snapshot.trace[instruction.lineTemplate];
+    const bool isLlvm = owner.language == Language::Llvm;
+    if (line.kind != LineKind::Instruction ||
+        (ignoresSpelling && isLlvm && neutralOf(instruction, owner).kind != NeutralLine::Kind::Code))
+        return 0;
+    const auto [known, isNew] = opcodes_.try_emplace(instruction.lineTemplate);
+    if (isNew) {
+        const std::string_view opcode =
+            owner.language == Language::Machine ? machineOpcodeIn(line.text) : opcodeOf(line);
+        known->second = {Hash().add(opcode).add(isLlvm && line.text.find(" <") != std::string::npos).value(),
+                         opcode == "call" || opcode == "invoke"};
+    }
+    const auto [opcode, isCall] = known->second;
+    const auto callee = std::ranges::find(line.placeholders, Placeholder::Kind::Global, &Placeholder::kind);
+    return isCall && callee != line.placeholders.end()
+               ? Hash().add(opcode).add(symbolOf(ValueId{instruction.operands.at(callee->operand)})).value()
+               : opcode;
 }
 
 std::uint64_t ContentHasher::of(const Version *version) {

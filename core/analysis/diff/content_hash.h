@@ -39,8 +39,9 @@ public:
     /// Hashes a version, ignoring numbering and the names of locals. Returns 0 for null.
     [[nodiscard]] std::uint64_t of(const Version *version);
 
-    /// Returns the number of instructions that count. Returns 0 for null.
-    [[nodiscard]] int sizeOf(const Version *version);
+    /// Hashes an instruction's opcode, its callee, and whether it has vectors. Returns 0 for a line that does
+    /// not count as an instruction.
+    [[nodiscard]] std::uint64_t operationOf(const Instruction &instruction, const Version &owner);
 
     const TraceSnapshot snapshot;
     const bool ignoresSpelling;
@@ -59,6 +60,7 @@ private:
     const bool ignoresDebugInfo_;
     std::vector<std::uint64_t> templates_;
     std::unordered_map<std::uint64_t, NeutralLine> neutralLines_;
+    std::unordered_map<TemplateId, std::pair<std::uint64_t, bool>> opcodes_; ///< With true for a call.
     std::unordered_map<ValueId, std::uint64_t> descriptions_;
     std::unordered_map<ValueId, std::uint64_t> symbols_;
     std::unordered_map<std::uint64_t, std::uint64_t> annotations_;

@@ -59,6 +59,10 @@ std::string_view markOf(Placeholder::Kind kind) {
                                                    : localMark;
 }
 
+bool isZeroIndex(std::string_view token) {
+    return isOneOf(token, {",", "i32", "i64", "0", ")"});
+}
+
 bool isClosing(std::string_view token) {
     return isOneOf(token, {")", "]", "}", ">"});
 }
@@ -104,9 +108,6 @@ void closeParenthesis(Tokens &tokens) {
         return;
     const std::size_t start = open - (open > 1 && tokens[open - 1] == "inbounds" ? 2 : 1);
     const auto global = std::find(tokens.begin() + std::ptrdiff_t(open), tokens.end(), globalMark);
-    const auto isZeroIndex = [](std::string_view token) {
-        return isOneOf(token, {",", "i32", "i64", "0", ")"});
-    };
     if (isOneOf(tokens[start], {"captures", "initializes", "range", "nofpclass", "dead_on_return"})) {
         tokens.resize(start);
     } else if (global != tokens.end() && global[-1] == "ptr" &&
@@ -170,14 +171,19 @@ Tokens tokensOf(std::string_view text) {
 
 NeutralLine neutralOf(LineKind kind, std::string_view text, std::string_view callee) {
     if (kind == LineKind::Debug || kind == LineKind::Comment || kind == LineKind::Attributes ||
-        callee.starts_with("llvm.dbg.") || text.starts_with('!') || text.starts_with("target datalayout"))
+        callee.starts_with(kind == LineKind::Header ? "llvm." : "llvm.dbg.") || text.starts_with('!') ||
+        text.starts_with("target datalayout"))
         return {Kind::Ignored};
-    Tokens tokens = tokensOf(text);
-    if (const auto size = std::ranges::find(tokens, "i64");
-        callee.starts_with("llvm.lifetime.") && tokens.end() - size > 3)
-        tokens.erase(size, size + 3);
-    if (tokens.size() > 4 && tokens[2] == "bitcast" && tokens[3] == "ptr" &&
-        std::ranges::count(tokens, localMark) == 2)
+    // Only the pointer counts, which the caller hashes.
+    if (callee.starts_with("llvm.lifetime."))
+        return {Kind::Code};
+    const Tokens tokens = tokensOf(text);
+    if (tokens.size() > 4 && std::ranges::count(tokens, localMark) == 2 &&
+        (tokens[2] == "bitcast" ? tokens[3] == "ptr"
+                                : tokens[2] == "getelementptr" &&
+                                      std::all_of(std::find(tokens.begin() + 1, tokens.end(), localMark) + 1,
+                                                  tokens.end(), isZeroIndex) &&
+                                      std::ranges::count(tokens, globalMark) == 0))
         return {Kind::PointerCast};
     Hash hash = Hash().add(number(kind));
     for (const std::string_view token : tokens)
@@ -214,6 +220,13 @@ NeutralLine neutralOf(const Line &line) {
         done = reference.begin + reference.length;
     }
     return neutralOf(line.kind, text.append(line.text, done), firstGlobalIn(line.text));
+}
+
+std::string_view withoutFillByte(std::string_view text) {
+    constexpr std::string_view fill = ", 0x90";
+    return text.ends_with(fill) && text.find(".p2align") != text.npos
+               ? text.substr(0, text.size() - fill.size())
+               : text;
 }
 
 std::string neutralNameOf(std::string_view name) {

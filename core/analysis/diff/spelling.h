@@ -12,8 +12,9 @@ namespace irscope {
 struct NeutralLine {
     enum class Kind : std::uint8_t {
         Code,
-        Ignored,     ///< Debug information, attribute groups, comments, named metadata and the data layout.
-        PointerCast, ///< A bitcast between typed pointers, which stands for its operand.
+        Ignored,     ///< Such as debug information, attribute groups and the declarations of intrinsics.
+        PointerCast, ///< A cast or a zero offset that changes only the type of a pointer. It stands for its
+                     ///< operand.
     };
 
     Kind kind = Kind::Code;
@@ -23,6 +24,9 @@ struct NeutralLine {
 /// `callee` is the name of the function that the line calls or declares; only that of an intrinsic matters.
 [[nodiscard]] NeutralLine neutralOf(const LineTemplate &line, std::string_view callee);
 [[nodiscard]] NeutralLine neutralOf(const Line &line);
+
+/// Returns a line of x86 assembly without the fill byte that older versions give `.p2align`.
+[[nodiscard]] std::string_view withoutFillByte(std::string_view text);
 
 /// Returns an intrinsic's name without the types that its pointers point to, and any other name as it is.
 [[nodiscard]] std::string neutralNameOf(std::string_view name);

@@ -32,7 +32,8 @@ std::uint64_t textHashOf(const Line &line, ContentHasher &hasher) {
     if (listsPredecessors(line))
         return hash.value();
     const bool isNeutral = hasher.ignoresSpelling && line.language == Language::Llvm;
-    const std::string_view text = line.text;
+    const std::string_view text =
+        hasher.ignoresSpelling ? withoutFillByte(line.text) : std::string_view(line.text);
     std::size_t done = 0;
     for (const Reference &reference : line.references) {
         if (!isNeutral)
@@ -186,14 +187,6 @@ StructureMatch::StructureMatch(TraceSnapshot before, TraceSnapshot after)
             idsAfter_.emplace(id, same.mapped());
             idsBefore_.emplace(same.mapped(), id);
         }
-}
-
-int StructureMatch::sizeBefore(ValueId before, StepIndex step) {
-    return before_.sizeOf(before_.snapshot.trace.versionAt(before, step));
-}
-
-int StructureMatch::sizeAfter(ValueId after, StepIndex step) {
-    return after_.sizeOf(after_.snapshot.trace.versionAt(after, step));
 }
 
 ValueId StructureMatch::idAfter(ValueId before) const {

@@ -27,9 +27,8 @@ public:
 
     /// Returns true if spellings that changed between versions of LLVM are left out.
     [[nodiscard]] bool isNeutral() const { return before_.ignoresSpelling; }
-    /// These return the number of a function's instructions that count, after a step.
-    [[nodiscard]] int sizeBefore(ValueId before, StepIndex step);
-    [[nodiscard]] int sizeAfter(ValueId after, StepIndex step);
+    [[nodiscard]] ContentHasher &hasherBefore() { return before_; }
+    [[nodiscard]] ContentHasher &hasherAfter() { return after_; }
 
     /// Maps a function or global (even a deleted one) to its `after` id; foreign if that trace never had it.
     [[nodiscard]] ValueId idAfter(ValueId before) const;

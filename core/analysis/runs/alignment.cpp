@@ -5,6 +5,9 @@
 #include "model/trace.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <unordered_set>
 
 namespace irscope {
 namespace {
@@ -14,34 +17,105 @@ using Side = StepPair::Side;
 std::vector<std::uint64_t> keysOf(const Trace &trace, std::span<const StepIndex> steps) {
     std::vector<std::uint64_t> keys;
     keys.reserve(steps.size());
-    for (const StepIndex step : steps)
-        keys.push_back(Hash().add(trace[trace[step].start.pass]).value());
+    for (const StepIndex step : steps) {
+        // The assembly printer has a name of its own only in newer versions.
+        const std::string &pass = trace[trace[step].start.pass];
+        keys.push_back(pass.ends_with("-assembly-printer") || pass.ends_with("-asm-printer")
+                           ? 0
+                           : Hash().add(pass).value());
+    }
     return keys;
 }
 
-/// Credits each rise of the smallest difference in size that is still to come to the pair that made it. Where
-/// only one run has steps, the other may do the same work next, so sizes are compared only after whole pairs.
-void findGaps(std::vector<StepPair> &pairs) {
-    const int sign = pairs.back().run.size < pairs.back().baseline.size ? -1 : 1;
-    const auto distance = [&](const StepPair &pair) {
-        return std::max(0, sign * (pair.run.size - pair.baseline.size));
+/// Keeps the difference between the two sides' counts of each operation, as their versions change.
+class Distance {
+public:
+    explicit Distance(StructureMatch &match)
+        : sides_{{{match.hasherBefore(), -1}, {match.hasherAfter(), 1}}} {}
+
+    [[nodiscard]] int value() const { return distance_; }
+
+    /// Returns the new version's size. Only the blocks that it does not share with the old one are read.
+    int replace(bool isBaseline, const Version *version) {
+        State &side = sides_.at(isBaseline ? 0 : 1);
+        const Version *old = std::exchange(side.version, version);
+        std::unordered_set<BlockIndex> gone;
+        if (old)
+            gone.insert(old->blocks.begin(), old->blocks.end());
+        for (const BlockIndex block : version ? std::span(version->blocks) : std::span<const BlockIndex>())
+            if (gone.erase(block) == 0)
+                count(side, block, *version, 1);
+        for (const BlockIndex block : gone)
+            count(side, block, *old, -1);
+        return side.size;
+    }
+
+private:
+    struct State {
+        ContentHasher &hasher;
+        int sign = 0;
+        const Version *version = nullptr;
+        int size = 0;
     };
-    int lasting = distance(pairs.back());
-    for (auto end = pairs.end(); end != pairs.begin() + 1;) {
-        auto begin = end - 1;
-        while (!begin[-1].run.isPresent || !begin[-1].baseline.isPresent)
+
+    void count(State &side, BlockIndex block, const Version &owner, int amount) {
+        const Trace &trace = side.hasher.snapshot.trace;
+        for (const InstructionIndex index : trace[block].instructions)
+            if (const std::uint64_t operation = side.hasher.operationOf(trace[index], owner)) {
+                int &surplus = surpluses_[operation];
+                distance_ -= std::abs(surplus);
+                surplus += side.sign * amount;
+                distance_ += std::abs(surplus);
+                side.size += amount;
+            }
+    }
+
+    std::array<State, 2> sides_;
+    std::unordered_map<std::uint64_t, int> surpluses_;
+    int distance_ = 0;
+};
+
+/// Credits each rise of the smallest distance that is still to come to the pair that made it. Where only one
+/// run has steps, the other may do the same work next, so distances count only after whole pairs.
+void findGaps(std::vector<StepPair> &pairs) {
+    // A distance of about this size is as likely to be noise as a cause.
+    constexpr double noise = 2;
+    const auto scaled = [&](int distance) { return std::log1p(distance / noise); };
+    const int total = pairs.back().distance;
+    int lasting = total;
+    for (std::size_t end = pairs.size(); lasting > 0;) {
+        std::size_t begin = end - 1;
+        while (begin > 0 && !(pairs[begin - 1].run.isPresent && pairs[begin - 1].baseline.isPresent))
             --begin;
-        const int earlier = std::min(lasting, distance(begin[-1]));
-        std::ranges::max_element(begin, end, {}, [&](const StepPair &pair) {
-            return sign * (pair.run.growth - pair.baseline.growth);
-        })->gap = sign * (lasting - earlier);
+        const int earlier = begin == 0 ? 0 : std::min(lasting, pairs[begin - 1].distance);
+        const auto riseAt = [&](std::size_t at) {
+            return pairs[at].distance - (at == 0 ? 0 : pairs[at - 1].distance);
+        };
+        StepPair &widest = pairs[std::ranges::max(std::views::iota(begin, end), {}, riseAt)];
+        widest.gap = lasting - earlier;
+        widest.blame = total * (scaled(lasting) - scaled(earlier)) / scaled(total);
         lasting = earlier;
         end = begin;
     }
-    pairs.front().gap = sign * lasting;
+}
+
+StepIndex firstMachineStep(const Trace &trace) {
+    StepIndex first = lastStep;
+    for (const ValueId function : trace.functions())
+        for (const Trace::Change &change : trace.history(function))
+            if (change.version && isMachineCode(change.version->language))
+                first = std::min(first, change.step);
+    return first;
 }
 
 } // namespace
+
+StepIndex endToCompare(TraceSnapshot own, TraceSnapshot other) {
+    const StepIndex first = firstMachineStep(own.trace);
+    return first != StepIndex::Input && first <= own.step && firstMachineStep(other.trace) > other.step
+               ? previous(first)
+               : own.step;
+}
 
 StepsByFunction::StepsByFunction(TraceSnapshot end) {
     for (StepIndex index{1}; index <= end.step; index = next(index)) {
@@ -63,21 +137,22 @@ std::vector<StepPair> alignSteps(StructureMatch &match, ValueId id, const StepsB
     const ValueId inBaseline = match.idBefore(id);
     const std::span<const StepIndex> theirs = baseline.of(inBaseline);
     const std::span<const StepIndex> own = run.of(id);
+    Distance distance(match);
     const auto advance = [&](const Side &last, bool isBaseline, std::optional<StepIndex> step) -> Side {
         if (!step)
             return {.step = last.step, .size = last.size};
         const Trace &trace = (isBaseline ? match.before() : match.after()).trace;
-        const bool changes = *step == StepIndex::Input ||
-                             std::ranges::count(trace[*step].changed, isBaseline ? inBaseline : id) > 0;
-        const int size = !changes     ? last.size
-                         : isBaseline ? match.sizeBefore(inBaseline, *step)
-                                      : match.sizeAfter(id, *step);
+        const ValueId function = isBaseline ? inBaseline : id;
+        const bool changes =
+            *step == StepIndex::Input || std::ranges::count(trace[*step].changed, function) > 0;
+        const int size = changes ? distance.replace(isBaseline, trace.versionAt(function, *step)) : last.size;
         return {*step, true, changes, *step == StepIndex::Input ? 0 : size - last.size, size};
     };
     std::vector<StepPair> pairs;
     const auto add = [&](std::optional<StepIndex> before, std::optional<StepIndex> after) {
         const StepPair last = pairs.empty() ? StepPair() : pairs.back();
-        pairs.push_back({advance(last.baseline, true, before), advance(last.run, false, after)});
+        pairs.push_back(
+            {advance(last.baseline, true, before), advance(last.run, false, after), distance.value()});
     };
     add(StepIndex::Input, StepIndex::Input);
     std::vector<std::pair<int, int>> common =

@@ -1,4 +1,4 @@
-/// Pairs the steps that two runs take on a function, and finds those that leave its size different.
+/// Pairs the steps that two runs take on a function, and finds those that leave it different.
 #pragma once
 
 #include "analysis/diff/structure.h"
@@ -17,10 +17,17 @@ struct StepPair {
 
     Side baseline;
     Side run;
-    /// The part of the results' difference in size that opens here, and that no later step closes. It is
-    /// positive if the run ends up larger.
+    /// How many instructions afterwards have no partner with the same operation in the other run.
+    int distance = 0;
+    /// The part of the last `distance` that opens here, and that no later step closes.
     int gap = 0;
+    /// The pair's share of the last `distance`, by the factor by which it widens the gap. A gap tends to grow
+    /// in later passes, which then only follow from the one that opened it.
+    double blame = 0;
 };
+
+/// Returns the snapshot's step. If only its run has machine code, returns the last step before that.
+[[nodiscard]] StepIndex endToCompare(TraceSnapshot own, TraceSnapshot other);
 
 /// The steps that ran on each function of a trace, or changed it.
 class StepsByFunction {

@@ -93,12 +93,12 @@ std::vector<PassGap> gapsByPass(std::span<const RunDiff::FunctionDiff> functions
             const auto known = std::ranges::find(passes, name, &PassGap::pass);
             PassGap &pass = known == passes.end() ? passes.emplace_back(PassGap{name}) : *known;
             pass.gap += pair.gap;
-            pass.weight += std::abs(pair.gap);
-            if (!pass.widest || std::abs(pair.gap) > std::abs(pass.widest->gap))
+            pass.blame += pair.blame;
+            if (!pass.widest || pair.blame > pass.widest->blame)
                 std::tie(pass.widest, pass.function) = std::pair(&pair, &function);
         }
     std::ranges::sort(passes, [](const PassGap &a, const PassGap &b) {
-        return std::tie(b.weight, a.pass) < std::tie(a.weight, b.pass);
+        return std::tie(b.blame, a.pass) < std::tie(a.blame, b.pass);
     });
     return passes;
 }
@@ -106,8 +106,9 @@ std::vector<PassGap> gapsByPass(std::span<const RunDiff::FunctionDiff> functions
 std::string describe(const StepPair &pair, const Trace &baseline, const Trace &run) {
     const auto effectOf = [](const StepPair::Side &side) {
         const int amount = std::abs(side.growth);
-        return !side.isPresent ? std::string("does not run there")
-               : amount == 0   ? "keeps the size"
+        return !side.isPresent ? std::string("does not run at this point")
+               : !side.changes ? "changes nothing"
+               : amount == 0   ? "rewrites code"
                                : (side.growth > 0 ? "adds " : "removes ") + std::to_string(amount) +
                                      (amount == 1 ? " instruction" : " instructions");
     };
@@ -126,8 +127,8 @@ RunDiff compareRuns(TraceSnapshot baseline, TraceSnapshot run, const std::functi
     StructureMatch match(baseline, run);
     DivergenceFinder divergences(baseline, run, isCancelled);
     RunDiff diff{.ignoresSpelling = match.isNeutral()};
-    const StepsByFunction baselineSteps(baseline);
-    const StepsByFunction runSteps(run);
+    const StepsByFunction baselineSteps({baseline.trace, endToCompare(baseline, run)});
+    const StepsByFunction runSteps({run.trace, endToCompare(run, baseline)});
     for (StepIndex step = StepIndex::Input; step <= baseline.step; step = next(step))
         if (!baseline.trace[step].changed.empty())
             diff.baselineChanges.push_back(step);

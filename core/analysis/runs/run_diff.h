@@ -46,17 +46,17 @@ struct RunDiff {
     [[nodiscard]] int functionsThatDiffer() const;
 };
 
-/// What one pass does to the sizes of functions in both runs.
+/// How much one pass adds to the difference between the results.
 struct PassGap {
-    std::string pass;        ///< Empty for the inputs.
-    std::int64_t gap = 0;    ///< The sum of `StepPair::gap`.
-    std::int64_t weight = 0; ///< The same without signs.
-    /// The pair with the largest gap, and its function. Null without a gap.
+    std::string pass;     ///< Empty for the inputs.
+    std::int64_t gap = 0; ///< Like `blame`, the sum over its pairs of steps.
+    double blame = 0;
+    /// The pair with the most blame, and its function.
     const StepPair *widest = nullptr;
     const RunDiff::FunctionDiff *function = nullptr;
 };
 
-/// Returns the passes that open a gap in these functions, by falling weight.
+/// Returns the passes that open a gap in these functions, by falling blame.
 [[nodiscard]] std::vector<PassGap> gapsByPass(std::span<const RunDiff::FunctionDiff> functions,
                                               const Trace &baseline, const Trace &run);
 

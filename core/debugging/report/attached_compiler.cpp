@@ -128,7 +128,7 @@ Task<std::string> versionOf(const AttachedCompiler &compiler, const Settings &se
     if (end.status != 0)
         co_return QFileInfo(QString::fromStdString(compiler.program)).fileName().toStdString() +
             ", of an unknown version";
-    static const QRegularExpression version(R"(^(?:.*clang version |rustc |.*LLD |LLVM version).*$)",
+    static const QRegularExpression version(R"(^(?:.*clang version |rustc |.*LLD |.*LLVM version).*$)",
                                             QRegularExpression::MultilineOption);
     QStringList lines;
     for (const QRegularExpressionMatch &line : version.globalMatch(QString::fromStdString(end.output)))

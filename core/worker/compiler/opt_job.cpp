@@ -13,6 +13,7 @@ Result<Plan> planOpt(const Words &command, const PlanOptions &options) {
         "^--?(o|pass-remarks-output|thin-link-bitcode-file|time-trace-file|info-output-file)(=|$)");
     const llvm::Regex takesValue("^--?(p|passes|load|load-pass-plugin|mtriple|mcpu|mattr|aa-pipeline)$");
     const llvm::Regex choosesPasses("^--?((p|passes)=|O[0-3sz]$)");
+    const llvm::Regex isModule(R"(\.(ll|bc)$)", llvm::Regex::IgnoreCase);
     const Input &input = options.request.input;
     Job job{.kind = Job::Kind::Opt,
             .words = {command.front()},
@@ -22,15 +23,13 @@ Result<Plan> planOpt(const Words &command, const PlanOptions &options) {
     std::string file;
     for (std::size_t i = 1; i < command.size(); ++i) {
         std::string word = command[i];
-        std::error_code error;
         if (takesValue.match(word) && i + 1 < command.size())
             word += '=' + command[++i];
         if (writes.match(word))
             i += word.find('=') == std::string::npos;
         else if (choosesPasses.match(word))
             passes = word; // A preset that was chosen in irscope comes last.
-        else if (!word.starts_with('-') &&
-                 fs::is_regular_file(fs::path(options.request.settings.directory) / word, error))
+        else if (!word.starts_with('-') && file.empty() && isModule.match(word))
             file = word;
         else
             job.words.push_back(word);
@@ -41,7 +40,7 @@ Result<Plan> planOpt(const Words &command, const PlanOptions &options) {
         if (!writeScratchFile(file, input.compiled))
             return cannotWrite(file);
     } else if (file.empty()) {
-        return Failure{command.front() + ": the command names no input file that exists"};
+        return Failure{command.front() + ": the command names no input file that ends in .ll or .bc"};
     } else {
         job.inputs = {file};
     }

@@ -13,14 +13,17 @@ namespace {
 
 enum Column : std::uint8_t { BaselineStep, BaselineGrowth, BaselineSize, RunStep, RunGrowth, RunSize, Gap };
 
+/// Sets the run's steps off from the numbers before them.
+constexpr QLatin1String indent("      ");
+
 class BothRunsPane : public QWidget {
 public:
     explicit BothRunsPane(Workbench &workbench) : workbench_(workbench), selection_(workbench.selection) {
         setNames(*table_, "bothRuns", tr("The steps of both runs"));
-        model_.setHorizontalHeaderLabels(
-            {tr("Baseline"), tr("Change"), tr("Size"), tr("This run"), tr("Change"), tr("Size"), tr("Gap")});
+        model_.setHorizontalHeaderLabels({tr("Baseline"), tr("Change"), tr("Size"), indent + tr("This run"),
+                                          tr("Change"), tr("Size"), tr("Gap")});
         model_.horizontalHeaderItem(Gap)->setToolTip(
-            tr("The part of the results' difference in instructions that opens here, and stays"));
+            tr("How many more instructions have no partner in the other run, from here to the end"));
         table_->setModel(&model_);
         table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
         styleAsList(*table_, BaselineStep);
@@ -104,7 +107,7 @@ private:
         summary_->setText(!gaps.empty()     ? tr("The gap opens where %1.")
                                                   .arg(displayName(describe(*gaps.front().widest, baseline,
                                                                             selection_.trace())))
-                          : own->divergence ? tr("The results have the same number of instructions.")
+                          : own->divergence ? tr("The results have the same operations.")
                                             : tr("Both runs make the same changes."));
     }
 
@@ -122,13 +125,14 @@ private:
                 side.step == StepIndex::Input
                     ? tr("the input")
                     : QString("%1  %2").arg(number(side.step)).arg(displayName((*trace)[start.pass]));
-            cells << new QStandardItem(!side.isPresent  ? QString()
-                                       : unit.isEmpty() ? title
-                                                        : tr("%1, on %2").arg(title, unit));
+            cells << new QStandardItem((cells.isEmpty() ? QString() : QString(indent)) +
+                                       (!side.isPresent  ? QString()
+                                        : unit.isEmpty() ? title
+                                                         : tr("%1, on %2").arg(title, unit)));
             addNumber(side.changes && side.step != StepIndex::Input ? signedNumber(side.growth) : QString());
             addNumber(side.isPresent ? QString::number(side.size) : QString());
         }
-        addNumber(row.pair.gap == 0 ? QString() : signedNumber(row.pair.gap));
+        addNumber(row.pair.gap == 0 ? QString() : QString::number(row.pair.gap));
         QFont bold = font();
         bold.setBold(true);
         for (QStandardItem *cell : row.pair.gap == 0 ? QList<QStandardItem *>() : cells)

@@ -89,7 +89,8 @@ void addRecorderBuild(Workbench &workbench) {
         &workbench.document, &Document::finished, &workbench.owner(),
         [&workbench, build] {
             if (workbench.document.input().isSource() && workbench.document.host().kind == HostKind::Log &&
-                !workbench.document.input().confined)
+                !workbench.document.input().confined &&
+                workbench.document.input().format != Input::Format::Rust)
                 workbench.offerRemedy(QObject::tr("Build a recorder"), build);
         },
         Qt::QueuedConnection);

@@ -1,5 +1,6 @@
 #include "views/tools/compare/baseline_controller.h"
 
+#include "document/files.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "views/shell/document_controller.h"
@@ -27,6 +28,11 @@ void protectBaseline(Workbench &workbench, Document &runner, const RunOptions &o
     const QString own = workbench.documents().file();
     const bool isOwn = !own.isEmpty() && QFileInfo(own) == QFileInfo(path);
     protectWhileOpen(runner, options, isOwn ? QString() : path);
+}
+
+bool isOnDisk(const Input &input) {
+    const Result<Input> now = readInput(QString::fromStdString(input.path));
+    return !input.path.empty() && now && now->bytes == input.bytes;
 }
 
 bool failedToStart(const Document &document) {
@@ -69,7 +75,8 @@ BaselineController::BaselineController(Workbench &workbench)
         workbench.document,
         [this](const std::string &compiler) {
             compareWithCompiler(compiler);
-            emit baselinePinned();
+            if (isRunning_)
+                emit baselinePinned();
         },
         &workbench.frame());
     compilers->setTitle(tr("Compare with another compiler"));
@@ -85,7 +92,7 @@ BaselineController::BaselineController(Workbench &workbench)
                      [this] {
                          if (!goToGap(workbench_.selection.runDiff()->functionDiffs))
                              workbench_.showStatus(
-                                 tr("Every function ends up with as many instructions as in the baseline."));
+                                 tr("There is no gap: every function ends up with the same operations."));
                      }),
                  add("swapBaseline", tr("Swap this run and the baseline"), {}, &BaselineController::swap),
                  add("nextDifference", tr("Next function that differs"), Qt::Key_F6,
@@ -259,17 +266,22 @@ void BaselineController::swap() {
             document.isBusy() ? tr("the runs can be swapped once this one has ended")
                               : tr("only one of the two runs is trusted, so they cannot be swapped"));
     const auto finish = [this, settings = old.settings, own = baselineOf(document)] {
-        unpin();
+        bool isRefused = false;
+        const QObject listener;
+        connect(&workbench_.document, &Document::editRefused, &listener, [&] { isRefused = true; });
         workbench_.document.edit(tr("Swap this run and the baseline"),
                                  [&](Settings &changed) { changed = settings; });
+        if (isRefused && workbench_.selection.baseline())
+            return;
+        unpin();
         workbench_.selection.setBaseline(own);
         emit baselinePinned();
     };
     if (std::tie(old.input.name, old.input.bytes, old.input.stream) ==
         std::tie(input.name, input.bytes, input.stream))
         finish();
-    else if (old.input.path.empty() || input.confined)
-        workbench_.showWarning(tr("the baseline's input is not a file that can be opened"));
+    else if (input.confined || !isOnDisk(old.input))
+        workbench_.showWarning(tr("the runs cannot be swapped, since no file holds the baseline's input"));
     else
         workbench_.documents().open(
             {.file = old.input.path,

@@ -65,7 +65,7 @@ private:
     /// Goes from the Result tab, which shows one run only, to Diff.
     void leaveResultTab();
     void goToDivergence();
-    /// Returns false if the functions end up with the same sizes.
+    /// Returns false if the functions have no gap.
     bool goToGap(std::span<const RunDiff::FunctionDiff> functions);
     /// Makes the baseline this run, so that its steps can be browsed, and this run the baseline.
     void swap();

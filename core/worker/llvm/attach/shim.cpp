@@ -46,20 +46,21 @@ bool findLlvm(char *home, bool &isStatic) {
 
 /// Prefers a recorder that was built for this very LLVM to the installed one for its version.
 bool findRecorder(const char *home) {
-    snprintf(recorderFile, sizeof recorderFile, "%s%s/libirscope-recorder.so",
-             getenv("IRSCOPE_OWN_RECORDERS"), home);
-    if (access(recorderFile, R_OK) == 0)
-        return true;
+    // A statically linked program may lack this function, and then goes by the version 0.0.
     const auto getVersion =
         reinterpret_cast<void (*)(unsigned *, unsigned *, unsigned *)>(dlsym(RTLD_DEFAULT, "LLVMGetVersion"));
     unsigned major = 0;
     unsigned minor = 0;
-    // An LLVM with assertions lays its classes out differently.
-    if (getVersion && dlsym(RTLD_DEFAULT, "_ZN4llvm24DisableABIBreakingChecksE"))
+    if (getVersion)
         getVersion(&major, &minor, nullptr);
-    snprintf(recorderFile, sizeof recorderFile, "%s/libirscope-recorder-%u.%u.so",
-             getenv("IRSCOPE_RECORDERS"), major, minor);
-    return access(recorderFile, R_OK) == 0;
+    // With assertions, LLVM lays its classes out differently.
+    const char *checks = dlsym(RTLD_DEFAULT, "_ZN4llvm23EnableABIBreakingChecksE") ? "-assertions" : "";
+    const auto isIn = [&](const char *variable, const char *below) {
+        snprintf(recorderFile, sizeof recorderFile, "%s%s/libirscope-recorder-%u.%u%s.so", getenv(variable),
+                 below, major, minor, checks);
+        return access(recorderFile, R_OK) == 0;
+    };
+    return isIn("IRSCOPE_OWN_RECORDERS", home) || isIn("IRSCOPE_RECORDERS", "");
 }
 
 /// Calls within one program cannot be intercepted, so it starts again with the shim as its pass plugin.

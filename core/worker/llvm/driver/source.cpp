@@ -11,6 +11,7 @@
 #include "worker/llvm/driver/target.h"
 #include "worker/llvm/pipeline/given_options.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/ScopedPrinter.h>
 
@@ -32,6 +33,15 @@ std::string isolateIn(const std::string &compiled, const RunRequest &request, Ch
     notes.suffixes.clear();
     notes.isIsolated = true;
     return llvm::to_string(*module) + print(notes);
+}
+
+/// Returns true if the module or the name of its compiler tells of another major version than the worker's.
+bool isOtherLlvm(llvm::StringRef program, llvm::StringRef module) {
+    unsigned major = LLVM_VERSION_MAJOR;
+    llvm::StringRef version = compilerKindOf(program.str()) == CompilerKind::Opt
+                                  ? program.rsplit("opt-").second
+                                  : module.rsplit("clang version ").second;
+    return !version.consumeInteger(10, major) && major != LLVM_VERSION_MAJOR;
 }
 
 /// clang takes a triple for that of the host, which is compiled only on request.
@@ -96,6 +106,14 @@ std::string compileSource(RunRequest &request, Channel &channel) {
     const bool isolates = !settings.isolation.function.empty();
     if (!attaches || isolates)
         compilation.runFrontEnd();
+    const std::string program = compilerCommand(input, forCompiler).front();
+    if (!attaches && isOtherLlvm(program, input.compiled))
+        channel.send(record::Warning{
+            "these passes run in irscope's LLVM " LLVM_VERSION_STRING ", and not in that of " + program +
+            ". To run them there, add them to its own pipeline, or give them to its opt as -passes"});
+    if (isolates && attaches && isOtherLlvm(program, input.compiled))
+        channel.finish(Failure{"cannot isolate a function for " + program +
+                               ", which cannot read the IR of irscope's LLVM " LLVM_VERSION_STRING});
     if (isolates) {
         input.compiled = isolateIn(input.compiled, request, channel);
         channel.send(record::Compiled{input.compiled});
@@ -119,10 +137,11 @@ std::optional<std::vector<BuiltPass>> compilersPassesFromText(const RunRequest &
     const Pipeline &pipeline = request.settings.pipeline;
     if (!isAttached(request) || !pipeline.expanded)
         return std::nullopt;
-    // The pass that writes bitcode comes last, and has no name in opt.
+    // The pass that writes the output comes last.
     const auto [before, last] = llvm::StringRef(pipeline.expandedText).rsplit(',');
     Result<std::vector<BuiltPass>> passes = optimiser.parse(
-        last.ends_with("BitcodeWriterPass") ? before.str() : pipeline.expandedText, Level::Module);
+        last.ends_with("BitcodeWriterPass") || last == "print" ? before.str() : pipeline.expandedText,
+        Level::Module);
     return passes ? std::optional(std::move(*passes)) : std::nullopt;
 }
 
