@@ -25,6 +25,11 @@ public:
 
     void undo() override { redo(); }
     void redo() override {
+        // A stage's text follows its file, which no edit takes back.
+        for (Input &shader : other_.shaders)
+            for (const Input &current : document_.settings_.shaders)
+                if (!shader.path.empty() && shader.path == current.path)
+                    shader.bytes = current.bytes;
         std::swap(document_.settings_, other_);
         document_.pendingOptions_ = {.function = document_.pendingOptions_.function};
         emit document_.settingsChanged();

@@ -190,8 +190,8 @@ private slots:
 
     void spellingsAreNoDifferences() {
         const QStringList arguments = {"compare", caseFile(), "--against-compiler=clang-14"};
-        QVERIFY(!strings(cliJson(arguments)["functions"]).contains("second"));
-        QVERIFY(strings(cliJson(arguments + QStringList("--exact"))["functions"]).contains("second"));
+        QVERIFY(!strings(cliJson(arguments)["functions"]).contains("increment"));
+        QVERIFY(strings(cliJson(arguments + QStringList("--exact"))["functions"]).contains("increment"));
         const QStringList files = {"diff", unoptimisedBy("clang-19"), unoptimisedBy(llvmTool("clang"))};
         QCOMPARE(cli(files).out, "No difference.\n");
         QVERIFY(cli(files + QStringList("--exact")).out.contains("tbaa"));

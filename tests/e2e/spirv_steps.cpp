@@ -109,11 +109,7 @@ private slots:
         if (oracle.status == 0)
             QSKIP("this SPIRV-Tools splits an array that an entry point lists");
         const QString passes = "--passes=--merge-blocks --descriptor-scalar-replacement --ccp";
-        const QJsonObject goneOn = cliJson({"steps", path, passes});
-        QVERIFY(!goneOn["steps"][0]["invalid"].isString());
-        QVERIFY(goneOn["steps"][1]["invalid"].isString());
-        QVERIFY(goneOn["error"].isString());
-        const QJsonObject result = cliJson({"steps", path, passes, "--verify-each"});
+        const QJsonObject result = cliJson({"steps", path, passes});
         QCOMPARE(strings(result["steps"], "status"), QStringList({"unchanged", "failed"}));
         QVERIFY(result["error"].toString().contains("Variable cannot be replaced: invalid instruction"));
         const Outcome shown = cli({"show", path, passes, "--function", "main"});
@@ -129,7 +125,11 @@ private slots:
         if (oracle.status == 0)
             QSKIP("this SPIRV-Tools converts the shader correctly");
         const QString passes = "--passes=" + flags.join(' ') + " --ccp";
-        const QJsonObject result = cliJson({"steps", path, passes});
+        const QJsonObject goneOn = cliJson({"steps", path, passes});
+        QVERIFY(!goneOn["steps"][0]["invalid"].isString());
+        QVERIFY(goneOn["steps"][1]["invalid"].isString());
+        QVERIFY(goneOn["error"].isString());
+        const QJsonObject result = cliJson({"steps", path, passes, "--verify-each"});
         QCOMPARE(strings(result["steps"], "status"), QStringList({"unchanged", "failed"}));
         QVERIFY(result["error"].toString().contains(QString(oracle.err).section(": ", 2).trimmed()));
         QCOMPARE(cli({"export", path, passes, "-o", scratch("invalid.spv")}).status, 3);

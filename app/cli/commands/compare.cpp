@@ -265,10 +265,14 @@ int compare(Invocation &invocation, const CompareOptions &own) {
     if (!diffs)
         return invocation.fail(diffs.failure());
     const std::vector<PassGap> gaps = gapsByPass(*diffs, *runs->baselineTrace, *runs->trace);
+    // For one compiler and one input, the first divergence is the cause.
+    const std::optional<Divergence> &divergence = diffs->front().divergence;
+    const bool needsGap = own.againstCompiler || diff.ignoresSpelling ||
+                          (divergence && divergence->cause == Divergence::Cause::Input);
     if (diff.ignoresSpelling && !options.json)
         warn(spellingNote);
     if (!options.json)
-        print(*diffs, gaps, *runs, invocation.terminal());
+        print(*diffs, needsGap ? gaps : std::vector<PassGap>(), *runs, invocation.terminal());
     QJsonObject result = jsonOf(*diffs, gaps, *runs);
     result["ignores_spelling"] = diff.ignoresSpelling;
     return invocation.finish(result, runs->runFailure);

@@ -88,9 +88,9 @@ Tokens takeAddressSpace(Tokens &tokens) {
     return space;
 }
 
-/// Replaces the type at the end by a pointer to it.
-void makePointer(Tokens &tokens) {
-    const Tokens space = takeAddressSpace(tokens);
+/// Replaces the type at the end by a pointer to it. After a typed pointer, an address space is that one's.
+void makePointer(Tokens &tokens, bool followsStar) {
+    const Tokens space = followsStar ? Tokens() : takeAddressSpace(tokens);
     for (bool isFunction = true; isFunction && !tokens.empty();) {
         (void)takeAddressSpace(tokens);
         isFunction = !tokens.empty() && tokens.back() == ")";
@@ -154,7 +154,7 @@ Tokens tokensOf(std::string_view text) {
         if (!tokens.empty() && tokens.back() == "dead_on_return" && token != "(")
             tokens.pop_back();
         if (token == "*") {
-            makePointer(tokens);
+            makePointer(tokens, text.substr(0, lexer.offset()).ends_with('*'));
         } else if (token == annotationMark) {
             if (!tokens.empty() && tokens.back().starts_with('!'))
                 tokens.resize(tokens.size() - (tokens.size() > 1 && tokens.end()[-2] == "," ? 2 : 1));

@@ -1,5 +1,6 @@
 #include "worker/spirv/shaders.h"
 
+#include "protocol/input_detection.h"
 #include "toolchain/shader_command.h"
 #include "worker/common/text_input.h"
 #include "worker/common/tool.h"
@@ -151,8 +152,9 @@ std::vector<ShaderModule> compileShaders(const RunRequest &request, Channel &cha
     const Input &input = request.input;
     std::vector<ShaderModule> modules;
     if (!input.compiled.empty()) {
-        for (const Words &words : modulesIn(wordsOf(input.compiled)))
-            modules.push_back({input.name, bytesOf(words)});
+        if (isSpirvBinary(input.compiled) && input.compiled.size() % sizeof(Words::value_type) == 0)
+            for (const Words &words : modulesIn(wordsOf(input.compiled)))
+                modules.push_back({input.name, bytesOf(words)});
         if (modules.empty())
             modules.push_back({input.name, input.compiled});
         addTwins(modules, request);

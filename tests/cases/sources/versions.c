@@ -26,6 +26,6 @@ unsigned long length(const char *text) {
 }
 
 // Only the spelling differs.
-int second(int *pair) {
-    return pair[1];
+int increment(int *value) {
+    return *value + 1;
 }

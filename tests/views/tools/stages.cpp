@@ -55,6 +55,7 @@ private slots:
         chooseStageAction(user, 1);
         QTRY_COMPARE(usedOf("direction"), "lights: Light[2] no");
         user.window->activateWindow();
+        QTRY_COMPARE(QApplication::activeWindow(), user.window.get());
         user.press(QKeySequence::Undo);
         QCOMPARE(user.window->document.settings().shaders.size(), 1U);
     }
