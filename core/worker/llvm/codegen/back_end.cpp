@@ -25,6 +25,17 @@
 
 #include <functional>
 
+// A clang into which LLVM is linked statically lacks these, and registers the passes that it uses.
+// NOLINTBEGIN(readability-redundant-declaration)
+namespace llvm {
+[[gnu::weak]] void initializeCore(PassRegistry &);
+[[gnu::weak]] void initializeIPO(PassRegistry &);
+[[gnu::weak]] void initializeScalarOpts(PassRegistry &);
+[[gnu::weak]] void initializeTransformUtils(PassRegistry &);
+[[gnu::weak]] void initializeVectorization(PassRegistry &);
+} // namespace llvm
+// NOLINTEND(readability-redundant-declaration)
+
 namespace irscope {
 namespace {
 
@@ -156,7 +167,8 @@ void registerPasses() {
     for (const auto add : {llvm::initializeCore, llvm::initializeCodeGen, llvm::initializeScalarOpts,
                            llvm::initializeIPO, llvm::initializeVectorization, llvm::initializeTransformUtils,
                            llvm::initializePostInlineEntryExitInstrumenterPass})
-        add(registry);
+        if (add)
+            add(registry);
 }
 
 /// Asks the observer first, and then LLVM's own gate, which applies -opt-bisect-limit.
