@@ -21,8 +21,6 @@ TwoRuns pair(const Invocation &baseline, const std::string &baselineName, const 
 
 Result<Costs> costsOf(const Invocation &invocation) {
     const Document &document = invocation.document;
-    if (document.host().kind == HostKind::Log)
-        return Failure{"the log of " + document.host().command.front() + " has no machine code to measure"};
     return resultOf(measureAfter({document.request(), document.limits}, invocation.options.stepOrLast(), {}));
 }
 

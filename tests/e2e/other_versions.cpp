@@ -185,7 +185,23 @@ private slots:
         QCOMPARE(result["gap"]["pass"].toString(), QTest::currentDataTag());
         QCOMPARE(result["passes"][0]["pass"].toString(), QTest::currentDataTag());
         QVERIFY(result["bytes"].toInt() > 0);
-        QCOMPARE(result["baseline_bytes"].toInt() > 0, compiler == "clang-19");
+        QVERIFY(result["baseline_bytes"].toInt() > 0 && result["baseline_cycles"].toDouble() > 0);
+    }
+
+    void aCompilerThatIsReadAsALogHasCosts() {
+        const QJsonValue sum =
+            cliJson({"cost", caseFile(), "--compiler=clang-14", "--function=sum"})["functions"][0];
+        const QString object = writeScratch("14.o", outputOf("clang-14", {"-O2", "-c", caseFile()}));
+        const QString symbols = run(llvmTool("llvm-nm"), {"-S", "-td", object}).out;
+        QCOMPARE(sum["bytes"].toInt(),
+                 QRegularExpression(R"((\d+) T sum)").match(symbols).captured(1).toInt());
+        // Two vectors of four, unrolled four times.
+        QCOMPARE(sum["loops"][0]["source_iterations"].toInt(), 32);
+        QVERIFY(sum["loops"][0]["cycles"].toDouble() > 0);
+        QVERIFY(sum["spills"].isNull());
+        const QJsonValue find =
+            cliJson({"cost", caseFile(), "--compiler=clang-14", "--function=find"})["functions"][0];
+        QCOMPARE(find["loops"][0]["source_iterations"].toInt(), 4);
     }
 
     void spellingsAreNoDifferences() {

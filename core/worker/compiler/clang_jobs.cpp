@@ -387,12 +387,18 @@ std::string pipelineOfCc1(const Job &cc1) {
     return is_contained(cc1.words, "-disable-llvm-verifier") ? preset : "verify," + preset + ",verify";
 }
 
-void stopBeforePasses(Job &cc1) {
+void writeText(Job &cc1, const char *action) {
     std::erase_if(cc1.words, [](const std::string &word) {
-        return is_contained(Options{"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-discard-value-names"},
+        return is_contained(Options{"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-discard-value-names",
+                                    "-fno-verbose-asm"},
                             word);
     });
-    cc1.words.insert(cc1.words.begin() + 2, {"-emit-llvm", "-disable-llvm-passes"});
+    cc1.words.insert(cc1.words.begin() + 2, action);
+}
+
+void stopBeforePasses(Job &cc1) {
+    writeText(cc1, "-emit-llvm");
+    cc1.words.insert(cc1.words.begin() + 3, "-disable-llvm-passes");
 }
 
 } // namespace irscope

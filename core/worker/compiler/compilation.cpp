@@ -376,8 +376,22 @@ void Compilation::finishAfter(const JobModule &module) {
     channel_.finish(record::Done{});
 }
 
+std::string Compilation::textFrom(Job cc1, const char *action) {
+    writeText(cc1, action);
+    if (const std::optional<Failure> failure = run(cc1).failure)
+        fail(*failure);
+    return readScratchFile(cc1.output).value_or("");
+}
+
 void Compilation::showLog(const JobModule &module) {
     Job job = plan_.jobs[module.job];
+    const Settings &settings = request_.settings;
+    const bool isEdited = !request_.disabled.empty() || !settings.skips.empty() || !settings.edits.empty();
+    if (request_.exportFormat == ExportFormat::Costs && request_.exportStep == lastStep && !isEdited &&
+        job.kind == Job::Kind::Cc1) {
+        sendHost(HostKind::Log);
+        measureOutput(textFrom(job, "-emit-llvm"), textFrom(job, "-S"));
+    }
     if (job.kind == Job::Kind::Rustc) {
         std::erase_if(job.words,
                       [](const std::string &word) { return word.starts_with("-Ccodegen-units="); });
@@ -403,9 +417,7 @@ void Compilation::showLog(const JobModule &module) {
         readScratchFile(file).value_or("").find("*** IR Dump") == std::string::npos)
         fail({optimisesNoModule});
     sendHost(HostKind::Log);
-    const Settings &settings = request_.settings;
-    if (request_.exportFormat != ExportFormat::None || !request_.disabled.empty() ||
-        !settings.skips.empty() || !settings.edits.empty())
+    if (request_.exportFormat != ExportFormat::None || isEdited)
         fail({command_.front() + ": " + std::string(compilerLogCapabilities(Capability::Export))});
     dependencies().send(channel_);
     channel_.send(record::Warning{

@@ -96,8 +96,11 @@ std::string RunCosts::selectedFunction(CostSide side) const {
 }
 
 QString RunCosts::changeFromBaseline() {
-    if (!selection_.baseline() || selection_.baseline()->trace->costs().empty() ||
-        selection_.trace().costs().empty())
+    // Of two compilers, one may be read as a log, which has no costs until they are asked for.
+    const Baseline *baseline = selection_.baseline();
+    const bool hasOtherCompiler = baseline && baseline->settings.compiler != document_.settings().compiler;
+    if (!baseline ||
+        (!hasOtherCompiler && (baseline->trace->costs().empty() || selection_.trace().costs().empty())))
         return {};
     const Result<Costs> *was = find(CostSide::Baseline, selectedFunction(CostSide::Baseline));
     const Result<Costs> *is = find(CostSide::Run, selectedFunction(CostSide::Run));

@@ -26,11 +26,13 @@ void addToTooltip(LineNote &note, const QString &text) {
 
 LineNote noteOf(const FunctionCost &function) {
     return {function.bytes < 0 ? QString() : QObject::tr("%L1 bytes").arg(function.bytes),
-            QObject::tr("Stack: %L1 bytes\nSpills: %L2\nReloads: %L3\nRegisters: %L4")
-                .arg(function.stackBytes)
-                .arg(function.spills)
-                .arg(function.reloads)
-                .arg(function.registers)};
+            function.stackBytes < 0
+                ? QString()
+                : QObject::tr("Stack: %L1 bytes\nSpills: %L2\nReloads: %L3\nRegisters: %L4")
+                      .arg(function.stackBytes)
+                      .arg(function.spills)
+                      .arg(function.reloads)
+                      .arg(function.registers)};
 }
 
 LineNote noteOf(const LoopCost &loop, const FunctionCost &function) {

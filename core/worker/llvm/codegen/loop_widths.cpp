@@ -149,6 +149,11 @@ LoopWidth widthOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
     }
     // Strength reduction may have made the counter count bytes.
     std::uint64_t count = std::max<std::uint64_t>(counter.step, 1);
+    // Older versions unroll the vector loop too. The unroller's counter then ends it, and the index comes
+    // first.
+    if (counter.phi && counter.phi->getName().starts_with("niter") &&
+        loop.getHeader()->front().getType()->isIntegerTy())
+        count = std::max(count, strideOf(evolution.getSCEV(&loop.getHeader()->front()), loop, evolution));
     const llvm::DataLayout &layout = loop.getHeader()->getDataLayout();
     for (const Accesses &group : groups)
         if (llvm::Type *type = versions::accessedTypeOf(*group.first); type->isVectorTy())

@@ -4,6 +4,7 @@
 #include "toolchain/gpu_source.h"
 #include "worker/compiler/compilation.h"
 #include "worker/compiler/module_notes.h"
+#include "worker/llvm/cost/read_assembly.h"
 #include "worker/llvm/driver/emit.h"
 #include "worker/llvm/driver/isolate.h"
 #include "worker/llvm/driver/load.h"
@@ -100,6 +101,13 @@ std::string compileSource(RunRequest &request, Channel &channel) {
     if (settings.target.isTriple() && input.format != Input::Format::Rust)
         forCompiler.target.name = channel.require(tripleFor(settings.target));
     Compilation compilation(request, compilerCommand(input, forCompiler), channel);
+    compilation.measureOutput = [&](std::string optimisedIr, std::string assembly) {
+        llvm::LLVMContext context;
+        channel.send(costsIn(std::move(assembly),
+                             *channel.require(loadModule(input.name, std::move(optimisedIr), context, ""))));
+        channel.send(record::Exported{});
+        channel.finish(record::Done{});
+    };
     if (request.exportFormat == ExportFormat::ModuleList)
         compilation.listModulesAndExit();
 
