@@ -204,6 +204,14 @@ private slots:
         QCOMPARE(find["loops"][0]["source_iterations"].toInt(), 4);
     }
 
+    void equalIrWithOtherCodeIsListed() {
+        const QString file = writeScratch("zeros.c", "int zeros(unsigned x) { return __builtin_ctz(x); }");
+        const QJsonValue zeros = cliJson({"compare", file, "--against-compiler=clang-14"})["details"][0];
+        QCOMPARE(zeros["status"].toString(), "same");
+        QCOMPARE(zeros["baseline_bytes"].toInt(), 4); // bsf and ret.
+        QCOMPARE(zeros["bytes"].toInt(), 5);          // rep bsf and ret.
+    }
+
     void spellingsAreNoDifferences() {
         const QStringList arguments = {"compare", caseFile(), "--against-compiler=clang-14"};
         QVERIFY(!strings(cliJson(arguments)["functions"]).contains("increment"));

@@ -101,13 +101,22 @@ void addCosts(QJsonObject &object, const std::string &function, const TwoRuns &r
         }
 }
 
+/// Beside a log only the IR is compared, and equal IR can still give other code.
+bool differsInCosts(const FunctionDiff &entry, const TwoRuns &runs) {
+    const auto differs = [&](Metric metric) {
+        return totalOf(**runs.baselineCosts, metric, entry.name) != totalOf(**runs.costs, metric, entry.name);
+    };
+    return entry.id != ValueId::None && runs.costs && *runs.costs && runs.baselineCosts &&
+           *runs.baselineCosts && (differs(Metric::Bytes) || differs(Metric::Cycles));
+}
+
 /// Returns the JSON result. The top-level divergence comes from the first diff: the module, or --function.
 QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const std::vector<PassGap> &gaps,
                    const TwoRuns &runs) {
     QJsonArray names;
     QJsonArray details;
     for (const FunctionDiff &entry : diffs) {
-        if (entry.id == ValueId::None || !entry.differs())
+        if (entry.id == ValueId::None || (!entry.differs() && !differsInCosts(entry, runs)))
             continue;
         names.append(text(entry.name));
         QJsonObject detail{{"name", names.last()},
@@ -151,6 +160,8 @@ QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const std::vector<Pas
 }
 
 std::string summaryOf(const FunctionDiff &entry) {
+    if (!entry.differs())
+        return "the same IR";
     if (entry.status != RunDiff::Status::Changed)
         return entry.status == RunDiff::Status::OnlyInRun ? "only in this run" : "only in the baseline";
     if (std::string summary = countsText(entry.counts); !summary.empty())
@@ -210,13 +221,16 @@ void print(const std::vector<FunctionDiff> &diffs, const std::vector<PassGap> &g
     } else {
         std::cout << terminal(Style::Bold, "No divergence") << '\n';
     }
-    if (std::ranges::none_of(diffs, &FunctionDiff::differs)) {
+    const auto isListed = [&](const FunctionDiff &entry) {
+        return entry.differs() || differsInCosts(entry, runs);
+    };
+    if (std::ranges::none_of(diffs, isListed)) {
         std::cout << terminal(Style::Faint, "The results are the same.") << '\n';
         return;
     }
     std::cout << '\n' << terminal(Style::Faint, "baseline  this run  function") << '\n';
     for (const FunctionDiff &entry : diffs)
-        if (entry.differs())
+        if (isListed(entry))
             std::cout << std::setw(8) << entry.baselineSize << std::setw(10) << entry.size << "  "
                       << terminal(Style::Bold, entry.name) << "  "
                       << terminal(Style::Faint,

@@ -145,7 +145,10 @@ std::vector<StepPair> alignSteps(StructureMatch &match, ValueId id, const StepsB
         const ValueId function = isBaseline ? inBaseline : id;
         const bool changes =
             *step == StepIndex::Input || std::ranges::count(trace[*step].changed, function) > 0;
-        const int size = changes ? distance.replace(isBaseline, trace.versionAt(function, *step)) : last.size;
+        const Version *version = trace.versionAt(function, *step);
+        // The assembly printer only spells out differences that were operands before.
+        const bool counts = changes && (!version || version->language != Language::Assembly);
+        const int size = counts ? distance.replace(isBaseline, version) : last.size;
         return {*step, true, changes, *step == StepIndex::Input ? 0 : size - last.size, size};
     };
     std::vector<StepPair> pairs;

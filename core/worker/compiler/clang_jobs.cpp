@@ -387,7 +387,7 @@ std::string pipelineOfCc1(const Job &cc1) {
     return is_contained(cc1.words, "-disable-llvm-verifier") ? preset : "verify," + preset + ",verify";
 }
 
-void writeText(Job &cc1, const char *action) {
+void setAction(Job &cc1, const char *action) {
     std::erase_if(cc1.words, [](const std::string &word) {
         return is_contained(Options{"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", "-discard-value-names",
                                     "-fno-verbose-asm"},
@@ -397,7 +397,7 @@ void writeText(Job &cc1, const char *action) {
 }
 
 void stopBeforePasses(Job &cc1) {
-    writeText(cc1, "-emit-llvm");
+    setAction(cc1, "-emit-llvm");
     cc1.words.insert(cc1.words.begin() + 3, "-disable-llvm-passes");
 }
 

@@ -376,8 +376,8 @@ void Compilation::finishAfter(const JobModule &module) {
     channel_.finish(record::Done{});
 }
 
-std::string Compilation::textFrom(Job cc1, const char *action) {
-    writeText(cc1, action);
+std::string Compilation::outputFrom(Job cc1, const char *action) {
+    setAction(cc1, action);
     if (const std::optional<Failure> failure = run(cc1).failure)
         fail(*failure);
     return readScratchFile(cc1.output).value_or("");
@@ -390,7 +390,7 @@ void Compilation::showLog(const JobModule &module) {
     if (request_.exportFormat == ExportFormat::Costs && request_.exportStep == lastStep && !isEdited &&
         job.kind == Job::Kind::Cc1) {
         sendHost(HostKind::Log);
-        measureOutput(textFrom(job, "-emit-llvm"), textFrom(job, "-S"));
+        measureOutput(outputFrom(job, "-emit-llvm"), outputFrom(job, "-S"), outputFrom(job, "-emit-obj"));
     }
     if (job.kind == Job::Kind::Rustc) {
         std::erase_if(job.words,

@@ -21,7 +21,8 @@ public:
 
     /// Answers a request for costs with what a clang that cannot be attached to writes by itself, and ends
     /// the run.
-    std::function<void(std::string optimisedIr, std::string assembly)> measureOutput;
+    std::function<void(std::string optimisedIr, std::string assembly, const std::string &object)>
+        measureOutput;
 
 private:
     /// How a job has ended.
@@ -40,7 +41,7 @@ private:
     [[nodiscard]] std::optional<Failure> runJobsBefore(const JobModule &module);
     [[nodiscard]] std::optional<Failure> runOther(std::size_t job, const JobModule &module);
     [[noreturn]] void finishAfter(const JobModule &module);
-    [[nodiscard]] std::string textFrom(Job cc1, const char *action);
+    [[nodiscard]] std::string outputFrom(Job cc1, const char *action);
     [[noreturn]] void showLog(const JobModule &module);
     [[nodiscard]] DependencyLog dependencies() const;
     [[noreturn]] void fail(const Failure &failure);

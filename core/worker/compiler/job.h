@@ -63,8 +63,8 @@ struct PlanOptions {
 [[nodiscard]] Result<Plan> planOpt(const Words &command, const PlanOptions &options);
 [[nodiscard]] Job planLld(const Words &command, const PlanOptions &options);
 
-/// Makes a Cc1 job write text with names and comments to its output. `action` is "-emit-llvm" or "-S".
-void writeText(Job &cc1, const char *action);
+/// Gives a Cc1 job the action "-emit-llvm", "-S" or "-emit-obj". Its text then has names and comments.
+void setAction(Job &cc1, const char *action);
 /// Makes a Cc1 job write its module, before any pass, to its output as text.
 void stopBeforePasses(Job &cc1);
 // These return the text for `Handover::pipeline`.

@@ -3,6 +3,7 @@
 #include "driver.h"
 #include "views/panes/totals/totals_model.h"
 #include "views/shell/location_bar.h"
+#include "workspace/baseline.h"
 
 #include <QCheckBox>
 
@@ -108,6 +109,9 @@ private slots:
         user.chooseInMenu(Workbench::Menu::Investigate, "swapBaseline");
         QCOMPARE(user.window->document.host().command.front(), compiler.toStdString());
         QVERIFY(selection.isCurrent() && selection.runDiff()->functionsThatDiffer() > 0);
+        user.press(QKeySequence::Undo);
+        QCOMPARE(user.window->document.settings().compiler, "");
+        QCOMPARE(selection.baseline()->settings.compiler, compiler.toStdString());
     }
 };
 

@@ -1,6 +1,7 @@
 #include "views/tools/compare/baseline_controller.h"
 
 #include "document/files.h"
+#include "document/module_cache.h"
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "views/shell/document_controller.h"
@@ -29,6 +30,21 @@ void protectBaseline(Workbench &workbench, Document &runner, const RunOptions &o
     const bool isOwn = !own.isEmpty() && QFileInfo(own) == QFileInfo(path);
     protectWhileOpen(runner, options, isOwn ? QString() : path);
 }
+
+class BaselineChange : public QUndoCommand {
+public:
+    BaselineChange(Selection &selection, std::shared_ptr<const Baseline> before,
+                   std::shared_ptr<const Baseline> after)
+        : selection_(selection), before_(std::move(before)), after_(std::move(after)) {}
+
+    void undo() override { selection_.setBaseline(before_); }
+    void redo() override { selection_.setBaseline(after_); }
+
+private:
+    Selection &selection_;
+    std::shared_ptr<const Baseline> before_;
+    std::shared_ptr<const Baseline> after_;
+};
 
 bool isOnDisk(const Input &input) {
     const Result<Input> now = readInput(QString::fromStdString(input.path));
@@ -265,22 +281,36 @@ void BaselineController::swap() {
         return workbench_.showWarning(
             document.isBusy() ? tr("the runs can be swapped once this one has ended")
                               : tr("only one of the two runs is trusted, so they cannot be swapped"));
-    const auto finish = [this, settings = old.settings, own = baselineOf(document)] {
+    const auto own = baselineOf(document);
+    const auto takeSettings = [this, settings = old.settings] {
         bool isRefused = false;
         const QObject listener;
         connect(&workbench_.document, &Document::editRefused, &listener, [&] { isRefused = true; });
-        workbench_.document.edit(tr("Swap this run and the baseline"),
+        workbench_.document.edit(tr("Take the baseline's settings"),
                                  [&](Settings &changed) { changed = settings; });
-        if (isRefused && workbench_.selection.baseline())
-            return;
-        unpin();
+        return !isRefused;
+    };
+    const auto finish = [this, takeSettings, own] {
+        takeSettings();
         workbench_.selection.setBaseline(own);
         emit baselinePinned();
     };
-    if (std::tie(old.input.name, old.input.bytes, old.input.stream) ==
-        std::tie(input.name, input.bytes, input.stream))
-        finish();
-    else if (input.confined || !isOnDisk(old.input))
+    const bool isSameInput = std::tie(old.input.name, old.input.bytes, old.input.stream) ==
+                             std::tie(input.name, input.bytes, input.stream);
+    if (isSameInput && (old.settings == own->settings || (moduleFits(input, old.settings, own->settings) &&
+                                                          old.input.compiled != own->input.compiled))) {
+        workbench_.showWarning(
+            tr("the runs cannot be swapped, since the baseline's headers, plugins or compiler are gone"));
+    } else if (isSameInput) {
+        document.undoStack().beginMacro(tr("Swap this run and the baseline"));
+        if (takeSettings()) {
+            unpin();
+            document.undoStack().push(
+                new BaselineChange(workbench_.selection, std::make_shared<Baseline>(old), own));
+        }
+        document.undoStack().endMacro();
+        emit baselinePinned();
+    } else if (input.confined || !isOnDisk(old.input))
         workbench_.showWarning(tr("the runs cannot be swapped, since no file holds the baseline's input"));
     else
         workbench_.documents().open(

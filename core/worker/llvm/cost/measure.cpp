@@ -36,19 +36,7 @@ std::optional<Failure> addBytes(const llvm::Target &target, Costs &costs) {
             .assemble(costs.assembly);
     if (!bytes)
         return bytes.failure();
-    auto object = llvm::object::ObjectFile::createObjectFile({*bytes, "the object"});
-    if (!object)
-        return Failure{llvm::toString(object.takeError())};
-    llvm::StringMap<std::uint64_t> sizes;
-    for (const auto &[symbol, size] : llvm::object::computeSymbolSizes(**object)) {
-        // COFF and Wasm can have a section or an import of the same name.
-        std::uint64_t &known = sizes[llvm::expectedToOptional(symbol.getName()).value_or("")];
-        known = std::max(known, size);
-    }
-    for (FunctionCost &function : costs.functions)
-        if (const auto size = sizes.find(function.symbol); size != sizes.end())
-            function.bytes = static_cast<std::int64_t>(size->second);
-    return std::nullopt;
+    return readBytes(*bytes, costs);
 }
 
 void addCycles(const llvm::Target &target, Costs &costs) {
@@ -87,13 +75,31 @@ void addCycles(const llvm::Target &target, Costs &costs) {
 
 } // namespace
 
+std::optional<Failure> readBytes(const std::string &bytes, Costs &costs) {
+    auto object = llvm::object::ObjectFile::createObjectFile({bytes, "the object"});
+    if (!object)
+        return Failure{llvm::toString(object.takeError())};
+    llvm::StringMap<std::uint64_t> sizes;
+    for (const auto &[symbol, size] : llvm::object::computeSymbolSizes(**object)) {
+        // COFF and Wasm can have a section or an import of the same name.
+        std::uint64_t &known = sizes[llvm::expectedToOptional(symbol.getName()).value_or("")];
+        known = std::max(known, size);
+    }
+    for (FunctionCost &function : costs.functions)
+        if (const auto size = sizes.find(function.symbol); size != sizes.end())
+            function.bytes = static_cast<std::int64_t>(size->second);
+    return std::nullopt;
+}
+
 Result<Costs> measure(MeasureRequest request) {
     Costs &costs = request.costs;
     std::string error;
     const llvm::Target *target = llvm::TargetRegistry::lookupTarget(llvm::Triple(costs.triple), error);
     if (!target)
         return Failure{error};
-    if (const std::optional<Failure> failure = request.wantsBytes ? addBytes(*target, costs) : std::nullopt)
+    const bool hasBytes = !costs.functions.empty() && costs.functions.front().bytes >= 0;
+    if (const std::optional<Failure> failure =
+            request.wantsBytes && !hasBytes ? addBytes(*target, costs) : std::nullopt)
         costs.whyNoBytes = failure->message;
     if (!request.function.empty())
         std::erase_if(costs.functions,

@@ -4,6 +4,7 @@
 #include "toolchain/gpu_source.h"
 #include "worker/compiler/compilation.h"
 #include "worker/compiler/module_notes.h"
+#include "worker/llvm/cost/measure.h"
 #include "worker/llvm/cost/read_assembly.h"
 #include "worker/llvm/driver/emit.h"
 #include "worker/llvm/driver/isolate.h"
@@ -101,10 +102,14 @@ std::string compileSource(RunRequest &request, Channel &channel) {
     if (settings.target.isTriple() && input.format != Input::Format::Rust)
         forCompiler.target.name = channel.require(tripleFor(settings.target));
     Compilation compilation(request, compilerCommand(input, forCompiler), channel);
-    compilation.measureOutput = [&](std::string optimisedIr, std::string assembly) {
+    compilation.measureOutput = [&](std::string optimisedIr, std::string assembly,
+                                    const std::string &object) {
         llvm::LLVMContext context;
-        channel.send(costsIn(std::move(assembly),
-                             *channel.require(loadModule(input.name, std::move(optimisedIr), context, ""))));
+        Costs costs = costsIn(std::move(assembly),
+                              *channel.require(loadModule(input.name, std::move(optimisedIr), context, "")));
+        if (const std::optional<Failure> failure = readBytes(object, costs))
+            channel.finish(*failure);
+        channel.send(std::move(costs));
         channel.send(record::Exported{});
         channel.finish(record::Done{});
     };
