@@ -214,8 +214,14 @@ private slots:
 
     void spellingsAreNoDifferences() {
         const QStringList arguments = {"compare", caseFile(), "--against-compiler=clang-14"};
-        QVERIFY(!strings(cliJson(arguments)["functions"]).contains("increment"));
-        QVERIFY(strings(cliJson(arguments + QStringList("--exact"))["functions"]).contains("increment"));
+        // The function is listed either way, because only clang 22 selects `inc`.
+        const QJsonValue neutral = cliJson(arguments)["details"][3];
+        QCOMPARE(neutral["name"].toString(), "increment");
+        QCOMPARE(neutral["status"].toString(), "same");
+        const QJsonValue exact = cliJson(arguments + QStringList("--exact"))["details"][3];
+        QCOMPARE(exact["name"].toString(), "increment");
+        QCOMPARE(exact["status"].toString(), "changed");
+        QVERIFY(cli(arguments).out.contains("the same IR; −1 byte\n"));
         const QStringList files = {"diff", unoptimisedBy("clang-19"), unoptimisedBy(llvmTool("clang"))};
         QCOMPARE(cli(files).out, "No difference.\n");
         QVERIFY(cli(files + QStringList("--exact")).out.contains("tbaa"));

@@ -57,7 +57,7 @@ std::string describeChange(const Costs &baseline, const std::string &inBaseline,
     if (const auto was = totalOf(baseline, Metric::Bytes, inBaseline),
         is = totalOf(run, Metric::Bytes, inRun);
         was && is)
-        parts.push_back(formatAmount(*is - *was, true) + " bytes");
+        parts.push_back(formatAmount(*is - *was, true) + (std::abs(*is - *was) == 1 ? " byte" : " bytes"));
     const auto was = totalOf(baseline, Metric::Cycles, inBaseline);
     const auto is = totalOf(run, Metric::Cycles, inRun);
     if (was && is && (*was > 0 || *is > 0))
