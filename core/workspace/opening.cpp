@@ -175,6 +175,8 @@ Result<PreparedInput> prepareAsGiven(Input file, const RunOptions &options) {
     if (!input.isSource() && (!options.settings.module.empty() || !options.settings.compiler.empty()))
         prepared.warnings.push_back("--module and --compiler change nothing for " + input.name +
                                     ", which is not compiled by clang or rustc");
+    if (!hasCompiledModule(input, prepared.saved.settings) && !options.settings.compilerFlags.empty())
+        prepared.warnings.push_back("--cflag changes nothing for " + input.name + ", which is not source");
     if (isShader && !options.settings.module.empty())
         prepared.warnings.push_back("--module changes nothing for " + input.name + ", which is a shader");
     if (!options.settings.entry.empty() && (!isShader || input.format == Input::Format::Glsl))

@@ -227,6 +227,13 @@ private slots:
         QVERIFY(cli(files + QStringList("--exact")).out.contains("tbaa"));
     }
 
+    void irWarnsOfOptionsForACompiler() {
+        const QString ir = unoptimisedBy("clang-19");
+        QVERIFY(cli({"steps", ir, "--compiler=clang-19"}).err.contains("--compiler change nothing"));
+        QVERIFY(cli({"steps", ir, "--cflag=-O3"}).err.contains("--cflag changes nothing"));
+        QCOMPARE(cli({"steps", caseFile(), "--cflag=-O3"}).err, "");
+    }
+
     void twoLogsAreComparedPastTheirInputs() {
         const auto logOf = [](const QString &compiler, const QString &name) {
             return writeScratch(
