@@ -1,5 +1,6 @@
 /// `check`: its verdicts on programs and functions, and the reports that follow from them.
 #include "support/cli.h"
+#include "support/consent.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -345,6 +346,7 @@ private slots:
         const QString document = scratch("shared.irscope");
         QCOMPARE(cli({"save", caseFile("rewrites.c"), "-o", document}).status, 0);
         writeScratch("other.irscope", readFile(document).replace("rewrites.c", "other.c"));
+        forgetConsent();
         QVERIFY(check({scratch("other.irscope")})["error"].toString().contains("--trust"));
         COMPARE_VERDICT(check({scratch("other.irscope"), "--trust"}), "same");
     }

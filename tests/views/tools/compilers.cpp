@@ -42,6 +42,7 @@ private slots:
     void initTestCase() {
         if (!QFile::exists(built("lib/irscope/attach/libirscope-recorder-19.1.so")))
             QSKIP("this build has no recorder for LLVM 19");
+        qputenv("XDG_CACHE_HOME", scratch("cache").toUtf8());
     }
 
     void aMissingCompilerIsReplacedFromTheList() {
