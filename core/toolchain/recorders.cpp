@@ -33,7 +33,8 @@ Result<fs::path> llvmPackageOf(const fs::path &place) {
             return fs::canonical(root / folder, error);
     return Failure{root.string() +
                    " has no lib/cmake/llvm/LLVMConfig.cmake. Name the build tree of an LLVM, or "
-                   "install its headers, as in Debian's llvm-19-dev or conda-forge's llvmdev"};
+                   "any installation of the same version with headers, as from Debian's llvm-19-dev or "
+                   "conda-forge's llvmdev"};
 }
 
 } // namespace irscope

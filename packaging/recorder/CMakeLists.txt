@@ -44,3 +44,10 @@ foreach(home IN LISTS homes)
       RENAME libirscope-recorder-${version}${checks}.so)
   endforeach()
 endforeach()
+
+# rustc has no headers to build a recorder with, so one for an installed LLVM serves all of that version. A build tree
+# is left out, since its headers may have been edited.
+if(NOT has_checks AND NOT LLVM_BUILD_BINARY_DIR)
+  install(FILES $<TARGET_FILE:irscope-recorder> DESTINATION ${RECORDERS}
+    RENAME libirscope-recorder-${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.so)
+endif()

@@ -4,6 +4,8 @@
 #include "pipeline/edit.h"
 #include "support/cli.h"
 #include "support/difference.h"
+#include "support/variables.h"
+#include "toolchain/recorders.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -158,6 +160,23 @@ private slots:
         QVERIFY(!QFile::exists(scratch("own.bc")));
         COMPARE_MODULES(contentOf(exported("ll", {"--disable=gvn", "--", opt, "-passes=sroa,gvn", module})),
                         contentOf(outputOf(opt, {"-S", "-passes=sroa", module})));
+    }
+
+    void aRecorderInTheCacheServesItsWholeVersion() {
+        const QString prefix = scratch("without 19");
+        const QString recorder = "/libirscope-recorder-19.1.so";
+        QVERIFY(QDir().mkpath(prefix + "/bin"));
+        QCOMPARE(run("cp", {"-rs", built("lib"), built("share"), prefix}).status, 0);
+        QVERIFY(QFile::copy(built("bin/irscope-worker"), prefix + "/bin/irscope-worker"));
+        QVERIFY(QFile::remove(prefix + "/lib/irscope/attach" + recorder));
+        const auto worker = withVariable("IRSCOPE_WORKER", prefix + "/bin/irscope-worker");
+        QVERIFY(exported("o", {caseFile(), "--compiler=clang-19"}).contains("cannot attach"));
+
+        const QString cache = QString::fromStdString(ownRecordersFolder(prefix.toStdString()));
+        QVERIFY(QDir().mkpath(cache));
+        QVERIFY(QFile::link(built("lib/irscope/attach") + recorder, cache + recorder));
+        QCOMPARE(exported("o", {caseFile(), "--compiler=clang-19"}),
+                 outputOf("clang-19", {"-O2", "-c", caseFile()}));
     }
 
     void anLlvmWithoutHeadersGetsNoRecorder() {

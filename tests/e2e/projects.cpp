@@ -3,10 +3,10 @@
 #include "base/function_names.h"
 #include "support/cli.h"
 #include "support/consent.h"
+#include "support/variables.h"
 
 #include <QDir>
 #include <QJsonDocument>
-#include <QScopeGuard>
 #include <QTest>
 
 using namespace irscope;
@@ -132,10 +132,7 @@ private slots:
 
     void aCompilerInsideTheProjectNeedsConsentOnce() {
         // A command can write only to a few folders, of which irscope's cache is one.
-        const auto restore = qScopeGuard([cache = qgetenv("XDG_CACHE_HOME")] {
-            cache.isEmpty() ? qunsetenv("XDG_CACHE_HOME") : qputenv("XDG_CACHE_HOME", cache);
-        });
-        qputenv("XDG_CACHE_HOME", scratch("cache").toUtf8());
+        const auto cache = withVariable("XDG_CACHE_HOME", scratch("cache"));
         const QString mark = scratch("cache/irscope/MARK");
         QVERIFY(QDir().mkpath(scratch("cache/irscope")));
         write("tools/clang", "#!/bin/sh\n: > '" + mark.toUtf8() + "'\nexec clang-22 \"$@\"\n");

@@ -1,10 +1,10 @@
 /// Slang's modules, HLSL, CUDA and HIP, newer SPIRV-Tools, and the stages of a pipeline on the command line.
 #include "support/difference.h"
 #include "support/resources_fixture.h"
+#include "support/variables.h"
 
 #include <QFile>
 #include <QRegularExpression>
-#include <QScopeGuard>
 #include <QStandardPaths>
 #include <QTest>
 
@@ -17,12 +17,6 @@ QString newerTools() {
     const QString folder =
         QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/irscope/test-drivers/bin";
     return QFile::exists(folder + "/spirv-opt") ? folder : QString();
-}
-
-[[nodiscard]] auto withVariable(const char *name, const QString &value) {
-    const QByteArray old = qgetenv(name);
-    qputenv(name, value.toLocal8Bit());
-    return qScopeGuard([name, old] { old.isNull() ? qunsetenv(name) : qputenv(name, old); });
 }
 
 /// Writes a program that notes its arguments, and has glslang compile the file among them.

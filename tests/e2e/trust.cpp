@@ -8,6 +8,7 @@
 #include "io/shell.h"
 #include "support/cli.h"
 #include "support/consent.h"
+#include "support/variables.h"
 #include "toolchain/commands/command_risks.h"
 #include "workspace/projects/entry_settings.h"
 
@@ -451,9 +452,7 @@ private slots:
 
     void whatIsPassedOnHidesTheUsersFolders() {
         QFETCH(QString, file);
-        const QByteArray home = qgetenv("HOME");
-        const auto restore = qScopeGuard([&] { qputenv("HOME", home); });
-        qputenv("HOME", scratch("hidden").toUtf8());
+        const auto home = withVariable("HOME", scratch("hidden"));
         const QStringList input = {file, "--cflag=-g", "--cflag=-I" + scratch("hidden/inc")};
 
         const Outcome saving = cli(QStringList{"save", "-o", "shared.irscope"} + input);
@@ -473,9 +472,7 @@ private slots:
     }
 
     void aSavedCommandHidesTheHomeFolderAndTheEnvironment() {
-        const QByteArray home = qgetenv("HOME");
-        const auto restore = qScopeGuard([&] { qputenv("HOME", home); });
-        qputenv("HOME", scratch("hidden").toUtf8());
+        const auto home = withVariable("HOME", scratch("hidden"));
         const std::string folder = scratch("hidden").toStdString();
         const std::string text = "int f(void) { return 1; }\n";
         const std::string file = writeScratch("hidden/a.c", text.c_str()).toStdString();

@@ -44,7 +44,7 @@ bool findLlvm(char *home, bool &isStatic) {
     return true;
 }
 
-/// Prefers a recorder that was built for this very LLVM to the installed one for its version.
+/// Prefers a recorder that was built for this very LLVM to one for its version.
 bool findRecorder(const char *home) {
     // A statically linked program may lack this function, and then goes by the version 0.0.
     const auto getVersion =
@@ -60,7 +60,8 @@ bool findRecorder(const char *home) {
                  below, major, minor, checks);
         return access(recorderFile, R_OK) == 0;
     };
-    return isIn("IRSCOPE_OWN_RECORDERS", home) || isIn("IRSCOPE_RECORDERS", "");
+    return isIn("IRSCOPE_OWN_RECORDERS", home) || isIn("IRSCOPE_RECORDERS", "") ||
+           isIn("IRSCOPE_OWN_RECORDERS", "");
 }
 
 /// Calls within one program cannot be intercepted, so it starts again with the shim as its pass plugin.
