@@ -45,9 +45,9 @@ foreach(home IN LISTS homes)
   endforeach()
 endforeach()
 
-# rustc has no headers to build a recorder with, so one for an installed LLVM serves all of that version. A build tree
-# is left out, since its headers may have been edited.
-if(NOT has_checks AND NOT LLVM_BUILD_BINARY_DIR)
+# rustc has no headers to build a recorder with, so one for an installed release serves all of that version. The headers
+# of a build tree may have been edited, and those of a snapshot, whose minor version is 0, change from day to day.
+if(NOT has_checks AND NOT LLVM_BUILD_BINARY_DIR AND LLVM_VERSION_MINOR GREATER 0 AND NOT LLVM_VERSION_SUFFIX)
   install(FILES $<TARGET_FILE:irscope-recorder> DESTINATION ${RECORDERS}
     RENAME libirscope-recorder-${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.so)
 endif()

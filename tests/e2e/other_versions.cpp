@@ -179,6 +179,27 @@ private slots:
                  outputOf("clang-19", {"-O2", "-c", caseFile()}));
     }
 
+    void onlyAReleasesRecorderServesItsWholeVersion_data() {
+        QTest::addColumn<QByteArray>("setting");
+        QTest::newRow("release") << QByteArray();
+        QTest::newRow("build tree") << QByteArray("LLVM_BUILD_BINARY_DIR /build");
+        QTest::newRow("snapshot") << QByteArray("LLVM_VERSION_MINOR 0");
+        QTest::newRow("fork") << QByteArray("LLVM_VERSION_SUFFIX -own");
+    }
+    void onlyAReleasesRecorderServesItsWholeVersion() {
+        QFETCH(QByteArray, setting);
+        writeScratch("package/LLVMConfig.cmake",
+                     "include(/usr/lib/llvm-19/lib/cmake/llvm/LLVMConfig.cmake)\n" +
+                         (setting.isEmpty() ? "" : "set(" + setting + ")\n"));
+        const Outcome outcome =
+            run("cmake", {"-S", source("packaging/recorder"), "-B", scratch("tree"), "-GNinja",
+                          "-DLLVM_DIR=" + scratch("package"), "-DRECORDERS=/recorders"});
+        QVERIFY2(outcome.status == 0, outcome.err);
+        const QByteArray rules = readFile(scratch("tree/cmake_install.cmake"));
+        QVERIFY(rules.contains("/recorders/usr/lib/llvm-19/bin/libirscope-recorder-19."));
+        QCOMPARE(rules.contains("/recorders/libirscope-recorder-19."), setting.isEmpty());
+    }
+
     void anLlvmWithoutHeadersGetsNoRecorder() {
         QDir().mkpath(scratch("empty tree"));
         const Outcome outcome = cli({"recorder", scratch("empty tree")});

@@ -424,7 +424,9 @@ void Compilation::showLog(const JobModule &module) {
         "irscope has no recorder for the LLVM of " + command_.front() +
         ". This is the log that it prints with -print-changed, so its passes cannot be switched "
         "off, moved or exported. For LLVM 19 to 22, `irscope-cli recorder " +
-        command_.front() + "` builds one"});
+        (job.kind == Job::Kind::Rustc
+             ? "FOLDER` builds one from an LLVM with headers, of the version that `rustc -vV` names"
+             : command_.front() + "` builds one")});
     log::run({.input = {.name = input_.name, .format = Input::Format::Log, .stream = file}}, channel_);
 }
 
