@@ -102,10 +102,12 @@ void addCosts(QJsonObject &object, const std::string &function, const TwoRuns &r
 }
 
 /// Beside a log only the IR is compared, and equal IR can still give other code.
-bool differsInCosts(const FunctionDiff &entry, const TwoRuns &runs) {
+bool differsInIrOrCosts(const FunctionDiff &entry, const TwoRuns &runs) {
     const auto differs = [&](Metric metric) {
         return totalOf(**runs.baselineCosts, metric, entry.name) != totalOf(**runs.costs, metric, entry.name);
     };
+    if (entry.differs())
+        return true;
     return entry.id != ValueId::None && runs.costs && *runs.costs && runs.baselineCosts &&
            *runs.baselineCosts && (differs(Metric::Bytes) || differs(Metric::Cycles));
 }
@@ -116,7 +118,7 @@ QJsonObject jsonOf(const std::vector<FunctionDiff> &diffs, const std::vector<Pas
     QJsonArray names;
     QJsonArray details;
     for (const FunctionDiff &entry : diffs) {
-        if (entry.id == ValueId::None || (!entry.differs() && !differsInCosts(entry, runs)))
+        if (entry.id == ValueId::None || !differsInIrOrCosts(entry, runs))
             continue;
         names.append(text(entry.name));
         QJsonObject detail{{"name", names.last()},
@@ -221,9 +223,7 @@ void print(const std::vector<FunctionDiff> &diffs, const std::vector<PassGap> &g
     } else {
         std::cout << terminal(Style::Bold, "No divergence") << '\n';
     }
-    const auto isListed = [&](const FunctionDiff &entry) {
-        return entry.differs() || differsInCosts(entry, runs);
-    };
+    const auto isListed = [&](const FunctionDiff &entry) { return differsInIrOrCosts(entry, runs); };
     if (std::ranges::none_of(diffs, isListed)) {
         std::cout << terminal(Style::Faint, "The results are the same.") << '\n';
         return;

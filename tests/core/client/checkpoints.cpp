@@ -5,6 +5,7 @@
 #include "model/listing.h"
 #include "pipeline/edit.h"
 #include "support/programs.h"
+#include "support/variables.h"
 #include "workspace/options.h"
 
 #include <QDir>
@@ -250,12 +251,8 @@ private slots:
         QFETCH(QString, cache);
         QFETCH(QString, folder);
         QVERIFY(QDir().mkpath(scratch("cache")) && QDir().mkpath(scratch("temporary")));
-        const auto restore = qScopeGuard([cache = qgetenv("XDG_CACHE_HOME"), temporary = qgetenv("TMPDIR")] {
-            qputenv("XDG_CACHE_HOME", cache);
-            qputenv("TMPDIR", temporary.isEmpty() ? "/tmp" : temporary);
-        });
-        qputenv("XDG_CACHE_HOME", cache.toUtf8());
-        qputenv("TMPDIR", scratch("temporary").toUtf8());
+        const auto cacheHome = withVariable("XDG_CACHE_HOME", cache);
+        const auto temporary = withVariable("TMPDIR", scratch("temporary"));
         std::uint64_t largest = 0;
         runWithCheckpoints([&](const Checkpoint &one) { largest = std::max(largest, one.bytes); });
 
