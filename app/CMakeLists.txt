@@ -2,7 +2,7 @@ add_subdirectory(manual)
 
 add_executable(irscope-worker worker/main.cpp)
 target_link_libraries(irscope-worker PRIVATE irscope_worker_graphviz irscope_worker_llvm irscope_worker_log
-  irscope_worker_spirv irscope_passes LLVM)
+  irscope_worker_mlir irscope_worker_spirv irscope_passes LLVM)
 add_dependencies(irscope-worker irscope-checker irscope-recorder irscope-shim)
 if(IRSCOPE_SANITIZE)
   # AddressSanitizer's own operator new never calls the handler by which the worker reports a lack of memory.

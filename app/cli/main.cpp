@@ -16,7 +16,7 @@ using Declaration = void(Command &);
 Declaration declareSteps, declareShow, declareDiff, declareGraph, declareExport, declareBlame, declareSearch,
     declareCompare, declareBisect, declareReport, declareRemarks, declareTotals, declareSave, declareHtml,
     declareModules, declareCapture, declareExplain, declareInlining, declareCost, declareAblate, declareCheck,
-    declareRecorder;
+    declareRecorder, declareDialects;
 
 } // namespace irscope::cli
 
@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
     using namespace irscope;
     using namespace irscope::cli;
 
-    CLI::App app("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope-cli");
+    CLI::App app("irscope shows what compiler passes do to LLVM IR, SPIR-V and MLIR.", "irscope-cli");
     app.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     manual::addGenerateOption(app);
     app.require_subcommand(1);
@@ -46,10 +46,10 @@ int main(int argc, char **argv) {
     Options options;
     std::vector<Command> commands; // In the order of --help.
     for (Declaration *declare :
-         {declareSteps,   declareShow,     declareDiff,    declareGraph,   declareExport, declareBlame,
-          declareSearch,  declareCompare,  declareCheck,   declareBisect,  declareReport, declareRemarks,
-          declareExplain, declareInlining, declareCost,    declareAblate,  declareTotals, declareSave,
-          declareHtml,    declareModules,  declareCapture, declareRecorder})
+         {declareSteps,   declareShow,     declareDiff,    declareGraph,   declareExport,  declareBlame,
+          declareSearch,  declareCompare,  declareCheck,   declareBisect,  declareReport,  declareRemarks,
+          declareExplain, declareInlining, declareCost,    declareAblate,  declareTotals,  declareDialects,
+          declareSave,    declareHtml,     declareModules, declareCapture, declareRecorder})
         declare(commands.emplace_back(app, options));
     if (const std::optional<int> status = parseArguments(app, argc, argv, options))
         return *status;

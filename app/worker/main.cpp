@@ -15,6 +15,7 @@
 #include "worker/llvm/explain/module_analyses.h"
 #include "worker/llvm/internals/layout_check.h"
 #include "worker/log/run.h"
+#include "worker/mlir/run.h"
 #include "worker/spirv/pipeline.h"
 #include "worker/spirv/run.h"
 #include "worker/spirv/tools/tools.h"
@@ -100,14 +101,21 @@ int main(int argc, char **) {
                     if (run.input.isLog())
                         log::run(run, channel);
                     if (!run.settings.spirvTools.empty() &&
-                        (run.input.language() == Language::Spirv || run.settings.target.isGpu()))
+                        (run.input.language() != Language::Llvm || run.settings.target.isGpu()))
                         spirv::useTools(channel.require(spirv::toolsIn(run.settings.spirvTools)));
+                    if (run.exportFormat == ExportFormat::Mlir && !run.input.isMlir())
+                        channel.finish(
+                            Failure{run.input.name + ": only MLIR input can be exported as .mlir"});
+                    Tables tables(channel);
+                    StepWriter steps(tables);
                     if (run.input.language() == Language::Spirv)
-                        spirv::run(std::move(run), channel);
+                        spirv::run(run, channel, steps);
+                    if (run.input.isMlir())
+                        mlir::runAndTranslate(run, channel, steps);
                     // A layout that is far from the assumed one makes the check itself crash.
                     channel.sendPhase("checking the layout of libLLVM's classes");
                     requireKnownLlvmLayout(channel);
-                    runLlvm(std::move(run), channel);
+                    runLlvm(std::move(run), channel, steps);
                 },
                 [&](const LayoutRequest &layout) {
                     channel.send(channel.require(layOutWithDot(layout.graph)));

@@ -193,7 +193,7 @@ void Run::receive(Record &record) {
             [&](record::Host &host) {
                 host_ = {host.kind, escaped(std::move(host.command)),
                          escapeNonUtf8(host.spirvTools).toStdString(),
-                         escapeNonUtf8(host.spirvToolsFolder).toStdString()};
+                         escapeNonUtf8(host.spirvToolsFolder).toStdString(), std::move(host.passes)};
                 emit hostKnown();
             },
             [&](record::Modules &modules) {

@@ -39,7 +39,7 @@ void changePipelineText(Settings &settings, const std::string &text) {
     };
     std::erase_if(settings.skips, isOfStage);
     if (text != settings.pipeline.source || !isUnedited(settings.pipeline))
-        resetStages(settings, stage, stage);
+        resetStages(settings, stage, stage == Stage::Mlir ? Stage::OptimiseSpirv : stage);
     settings.pipeline.source = text;
 }
 
@@ -54,6 +54,11 @@ void changeTarget(Settings &settings, const Target &target) {
     }
     resetStages(settings, Stage::Lower, target.isGpu() ? Stage::Generate : Stage::OptimiseSpirv);
     // Targets add passes of their own to a preset.
+    if (pipeline.language == Language::Mlir) {
+        if (settings.skips.empty() && isInSourceOrder(passesIn(pipeline, Stage::Optimise, Stage::Optimise)))
+            resetStages(settings, Stage::Optimise, Stage::Optimise);
+        return;
+    }
     if (!isUnedited(pipeline) || !settings.skips.empty() || !settings.edits.empty())
         return;
     resetStages(settings, Stage::Optimise, Stage::Optimise);
@@ -91,6 +96,13 @@ void followCommand(const Input &input, const Settings &before, Settings &after) 
     const auto commandOf = [](const Settings &settings) {
         return std::tie(settings.command, settings.compilerFlags, settings.compiler);
     };
+    if (input.isMlir() && commandOf(before) != commandOf(after)) {
+        // The passes of a changed command replace the pipeline. Another program may have other presets.
+        if (before.command != after.command)
+            after.pipeline.source.clear();
+        if (before.command != after.command || (isUnedited(after.pipeline) && after.skips.empty()))
+            resetStages(after, Stage::Mlir, Stage::Mlir);
+    }
     if (commandOf(before) == commandOf(after) || !input.isSource() || input.language() != Language::Llvm ||
         before.pipeline.source != after.pipeline.source || !levelOfPreset(after.pipeline.source))
         return;

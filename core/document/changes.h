@@ -5,7 +5,8 @@
 
 namespace irscope {
 
-/// Sets the pipeline text and resets the stage that it describes. The target's stages keep their edits.
+/// Sets the pipeline text and resets the stage that it describes. The target's stages keep their edits,
+/// except after MLIR, whose passes decide which stages follow.
 void changePipelineText(Settings &settings, const std::string &text);
 
 /// Sets the target. Edits of the stage that the pipeline text describes are kept, as are spirv-opt's passes

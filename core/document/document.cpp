@@ -336,6 +336,13 @@ void Document::setSpirvPasses(const std::string &flags) {
     });
 }
 
+void Document::setLlvmPasses(const std::string &text) {
+    edit(tr("Change the LLVM passes"), [&](Settings &settings) {
+        resetStages(settings, Stage::Optimise, Stage::Optimise);
+        settings.llvmPasses = text;
+    });
+}
+
 std::optional<Failure> Document::toggleSkip(const Trace &trace, StepIndex step) {
     if (const std::string_view why = capabilities()(Capability::Skip); !why.empty())
         return Failure{std::string(why)};

@@ -77,6 +77,8 @@ public:
     void setTarget(const std::string &target);
     /// Sets the spirv-opt flags for a GPU target's last stage.
     void setSpirvPasses(const std::string &flags);
+    /// Sets opt's passes for the LLVM IR that MLIR is translated to.
+    void setLlvmPasses(const std::string &text);
     /// Skips a step of `trace`, or stops skipping it. The failure says why it cannot be skipped.
     [[nodiscard]] std::optional<Failure> toggleSkip(const Trace &trace, StepIndex step);
 

@@ -3,6 +3,7 @@
 #include "base/file_names.h"
 #include "base/text.h"
 #include "base/write.h"
+#include "document/log_folder.h"
 #include "io/paths.h"
 #include "io/temporary.h"
 #include "protocol/input_detection.h"
@@ -30,6 +31,8 @@ Input::Format formatOf(const QString &path) {
     const QString extension = QFileInfo(path).suffix().toLower();
     if (extension == "spv" || extension == "spvasm")
         return Spirv;
+    if (extension == "mlir" || extension == "mlirbc")
+        return Mlir;
     if (extension == "hlsl" || extension == "slang")
         return extension == "hlsl" ? Hlsl : Slang;
     return extension == "glsl" || !shaderStageOf(path.toStdString()).empty() ? Glsl : Ir;
@@ -75,41 +78,6 @@ Result<Input> asLog(const Input &input, QFile &file) {
     return Input{input.name, input.path, Input::Format::Log, stamp, *stream};
 }
 
-/// Joins the files of remarks in and below a folder into one log.
-Result<Input> readRemarkFiles(const QString &folder) {
-    namespace fs = std::filesystem;
-    Input input{folder.toStdString(), absolutePath(folder).toStdString(), Input::Format::Log};
-    std::vector<fs::path> files;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(unescapeNonUtf8(input.path),
-                                                fs::directory_options::skip_permission_denied, error);
-         !error && entry != fs::end(entry); entry.increment(error))
-        if (std::error_code ignored;
-            lowerCase(entry->path().filename()).ends_with(".opt.yaml") && entry->is_regular_file(ignored))
-            files.push_back(entry->path());
-    std::ranges::sort(files);
-    for (const fs::path &path : files) {
-        const QString name = escapeNonUtf8(path.string());
-        QFile file(pathForQt(name));
-        if (!file.open(QIODevice::ReadOnly))
-            return Failure{name.toStdString() + ": cannot read it: " + file.errorString().toStdString()};
-        if (std::ssize(input.bytes) + file.size() > maxInputBytes)
-            return Failure{input.name +
-                           ": its files of remarks are larger than 1 GiB together, which is the limit"};
-        const QByteArray bytes = file.readAll();
-        QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
-        if (!bytes.isEmpty())
-            input.bytes.append(remarkFileMark)
-                .append(path.string() + '\n')
-                .append(QString(decoder(bytes)).toStdString())
-                .push_back('\n');
-    }
-    if (input.bytes.empty())
-        return Failure{input.name + ": this is a folder, not a file, and it holds no compile_commands.json, "
-                                    "and no .opt.yaml file with remarks"};
-    return input;
-}
-
 } // namespace
 
 Result<Input> readInput(const QString &path) {
@@ -118,7 +86,7 @@ Result<Input> readInput(const QString &path) {
     const QString readable = pathForQt(path);
     const Failure tooLarge{name + ": the file is larger than 1 GiB, which is the limit"};
     if (QFileInfo(readable).isDir())
-        return readRemarkFiles(path);
+        return readLogFolder(path);
     QFile file(readable);
     // A thread that waits in stdio holds the lock of stdin, which would block exit().
     if (!(piped ? file.open(fileno(stdin), QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
@@ -143,6 +111,8 @@ Result<Input> readInput(const QString &path) {
     }
     if (detector.feed("\n"))
         return asLog(input, file);
+    if (input.format == Input::Format::Ir && isMlir(input.bytes))
+        input.format = Input::Format::Mlir;
     // Projects often name HLSL files after their stages too.
     if (input.format == Input::Format::Glsl && looksLikeHlsl(input.bytes))
         input.format = Input::Format::Hlsl;
@@ -159,14 +129,15 @@ Result<Input> readShader(const QString &path) {
 Result<ExportFormat> exportFormatOf(const QString &path, const Settings &settings) {
     using enum ExportFormat;
     static const QHash<QString, ExportFormat> formats = {
-        {"ll", Text},    {"bc", Bitcode}, {"s", Assembly},       {"o", Object},
-        {"obj", Object}, {"spv", Spirv},  {"spvasm", SpirvText}, {"mir", MachineIr}};
+        {"ll", Text},   {"bc", Bitcode},       {"s", Assembly},    {"o", Object}, {"obj", Object},
+        {"spv", Spirv}, {"spvasm", SpirvText}, {"mir", MachineIr}, {"mlir", Mlir}};
     const ExportFormat format =
         formats.value(QFileInfo(path).suffix().toLower(), settings.command.empty() ? None : CompilerOutput);
     if (format == None)
-        return Failure{path.toStdString() +
-                           ": the extension names the format: use .ll, .bc, .mir, .s, .o, .spv or .spvasm",
-                       Failure::Kind::Usage};
+        return Failure{
+            path.toStdString() +
+                ": the extension names the format: use .ll, .bc, .mir, .s, .o, .spv, .spvasm or .mlir",
+            Failure::Kind::Usage};
     return format;
 }
 

@@ -1,5 +1,7 @@
 #include "document/languages.h"
 
+#include "protocol/input_detection.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -57,6 +59,8 @@ SourceLanguage sourceLanguageOf(const Input &input) {
 
 const InputLanguage *guessLanguage(const QString &text) {
     using enum SourceLanguage;
+    if (isMlir(text.left(openingSize).toStdString()))
+        return std::ranges::find(inputLanguages, Mlir, &InputLanguage::language);
     const QString code = codeOf(text);
     // The first match decides, so each language comes before those whose signs it may also have.
     for (const auto &[language, pattern] :

@@ -19,7 +19,7 @@ struct InputLanguage {
     const char *suffix;
 };
 
-inline constexpr std::array<InputLanguage, 8> inputLanguages = {{
+inline constexpr std::array<InputLanguage, 9> inputLanguages = {{
     {SourceLanguage::C, Input::Format::C, "C", "C", "c"},
     {SourceLanguage::Cxx, Input::Format::Cxx, "Cxx", "C++", "cpp"},
     {SourceLanguage::Rust, Input::Format::Rust, "Rust", "Rust", "rs"},
@@ -28,6 +28,7 @@ inline constexpr std::array<InputLanguage, 8> inputLanguages = {{
     {SourceLanguage::Hlsl, Input::Format::Hlsl, "Hlsl", "HLSL", "hlsl"},
     {SourceLanguage::Cuda, Input::Format::Cuda, "Cuda", "CUDA", "cu"},
     {SourceLanguage::Llvm, Input::Format::Ir, "Llvm", "LLVM IR", "ll"},
+    {SourceLanguage::Mlir, Input::Format::Mlir, "Mlir", "MLIR", "mlir"},
 }};
 
 /// Returns the language of the input's own text; Plain for a log or a command.

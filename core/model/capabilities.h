@@ -44,6 +44,13 @@ constexpr std::string_view machineIrCapabilities(Capability capability) {
                : "";
 }
 
+constexpr std::string_view mlirCapabilities(Capability capability) {
+    return capability == Capability::Edit
+               ? "A function of MLIR input cannot be replaced or isolated. Edit the input, or export a step "
+                 "and open that."
+               : "";
+}
+
 constexpr std::string_view compilerLogCapabilities(Capability capability) {
     if (capability == Capability::MemoryFacts)
         return logCapabilities(capability);

@@ -27,7 +27,8 @@ void InstructionPrinter::setVersion(const Version &version, StepIndex step, bool
         locals_[id] = {text, inGroup, group};
         inGroup += text == TextId::Empty;
     };
-    for (const Argument &argument : version.arguments)
+    const bool isMlir = version.language == Language::Mlir;
+    for (const Argument &argument : isMlir ? version.spelling.names : version.arguments)
         name(argument.id, argument.name);
     // A preamble line that names or decorates a function's local stores that local's name.
     if (version.language == Language::Spirv && version.kind == Version::Kind::Preamble)
@@ -35,7 +36,7 @@ void InstructionPrinter::setVersion(const Version &version, StepIndex step, bool
             if (const Instruction &line = (*trace_)[index]; line.name != TextId::Empty)
                 name(ValueId{line.operands.at(0)}, line.name);
     groups_.push_back({generation_});
-    if (headerOnly)
+    if (headerOnly || isMlir)
         return;
     std::uint32_t unnamed = inGroup;
     for (const BlockIndex index : version.blocks) {
@@ -85,22 +86,37 @@ const std::string &InstructionPrinter::globalName(ValueId id, Language language)
     return text;
 }
 
+void InstructionPrinter::addAnnotation(std::string &text, AnnotationId id) const {
+    const Annotation &annotation = (*trace_)[id];
+    if (!annotation.isMlir) {
+        text += annotation.isAttributes ? '#' : '!';
+        text += std::to_string(annotation.number);
+        return;
+    }
+    const auto aliases = version_ ? std::span(version_->spelling.aliases) : std::span<const Alias>();
+    const auto alias = std::ranges::lower_bound(aliases, id, {}, &Alias::annotation);
+    text += alias != aliases.end() && alias->annotation == id ? (*trace_)[alias->text]
+                                                              : (*trace_)[annotation.lineTemplate].text;
+}
+
 void InstructionPrinter::addReference(Line &line, Placeholder::Kind kind, std::uint32_t id,
                                       std::string_view sigil) {
     const std::size_t begin = line.text.size();
     if (kind == Placeholder::Kind::Annotation) {
-        const Annotation &annotation = (*trace_)[AnnotationId{id}];
-        line.text += annotation.isAttributes ? '#' : '!';
-        line.text += std::to_string(annotation.number);
+        addAnnotation(line.text, AnnotationId{id});
     } else if (kind == Placeholder::Kind::Global) {
         line.text += globalName(ValueId{id}, line.language);
     } else if (const std::optional<Local> local = localOf(ValueId{id})) {
+        if (line.language == Language::Mlir && (*trace_)[local->name].starts_with('^'))
+            sigil = "";
         line.text.append(sigil).append(local->name == TextId::Empty
                                            ? std::to_string(local->number)
                                            : printedName(line.language, (*trace_)[local->name]));
     } else {
         line.text += "<badref>"; // A broken pass left a use of something that is not in the function.
     }
+    if (kind == Placeholder::Kind::Definition)
+        kind = Placeholder::Kind::Result;
     if (&line != &line_) // `print` returns only the text.
         line.references.push_back({std::uint32_t(begin), std::uint32_t(line.text.size() - begin), kind, id});
 }
@@ -147,6 +163,8 @@ std::string InstructionPrinter::labelOf(const Block &block) {
         if (const Instruction &first = (*trace_)[block.instructions.front()];
             (*trace_)[first.lineTemplate].kind == LineKind::Label)
             return print(first);
+    if (version_->language == Language::Mlir) // An entry block may have no label.
+        return nameOf(block.id);
     addLabel(clearedLine(), block);
     return line_.text;
 }
@@ -188,6 +206,13 @@ std::string_view operationIn(std::string_view text) {
     text = withoutLeading(text, " =");
     const std::size_t end = text.find(' ');
     return end != text.npos && text.substr(0, end).ends_with("tail") ? text.substr(end + 1) : text;
+}
+
+std::string_view mlirOpcodeIn(std::string_view text) {
+    text = withoutLeading(text, " =,:0123456789\"");
+    return {text.begin(), std::ranges::find_if_not(text, [](char c) {
+                return isLetter(c) || isDigit(c) || c == '_' || c == '.' || c == '$';
+            })};
 }
 
 std::string_view opcodeOf(const LineTemplate &lineTemplate) {

@@ -69,6 +69,7 @@ private:
     [[nodiscard]] std::optional<Local> localOf(ValueId id) const;
     const Definition &definitionOf(InstructionIndex index);
     const std::string &globalName(ValueId id, Language language);
+    void addAnnotation(std::string &text, AnnotationId id) const;
     Line &clearedLine();
 
     const Trace *trace_;
@@ -89,6 +90,9 @@ private:
 [[nodiscard]] bool hasResult(const LineTemplate &lineTemplate);
 /// Returns an instruction's text from its opcode on. `text` must start after the name of the result.
 [[nodiscard]] std::string_view operationIn(std::string_view text);
+/// Returns the name of an MLIR operation, in its custom or generic form. `text` must lack the names of
+/// results.
+[[nodiscard]] std::string_view mlirOpcodeIn(std::string_view text);
 /// Returns the instruction's opcode, such as "add", "call" or "OpLoad".
 [[nodiscard]] std::string_view opcodeOf(const LineTemplate &lineTemplate);
 

@@ -46,10 +46,20 @@ public:
         printer_.setVersion(version, step_, headerOnly);
         for (const InstructionIndex index : version.headerLines) {
             const Instruction &instruction = trace_[index];
-            if (isMachineCode(listing_.language) && headerOnly &&
-                trace_[instruction.lineTemplate].kind != LineKind::Header)
+            const LineKind kind = trace_[instruction.lineTemplate].kind;
+            if (headerOnly &&
+                (isMachineCode(listing_.language)
+                     ? kind != LineKind::Header
+                     : isMlir() && kind == LineKind::Closing && version.kind == Version::Kind::Function))
                 continue;
             Line &line = add(instruction, ValueId::None);
+            if (isMlir()) {
+                if (headerOnly)
+                    indent(line, version.spelling.indent);
+                else
+                    addRegion(version, instruction.id);
+                continue;
+            }
             // Renaming a value changes the line that defines it, but not the lines that use it.
             if (line.kind == LineKind::Header && instruction.id == version.id) {
                 Hash content = Hash().add(line.content).add(hashName(version.name));
@@ -64,6 +74,12 @@ public:
     }
 
     void addBody(const Version &version) {
+        if (isMlir()) {
+            // These are the operations that stand directly in a module.
+            while (nextBlock_ < version.blocks.size())
+                addRegion(version, trace_[version.blocks[nextBlock_]].parent);
+            return;
+        }
         listing_.lines.reserve(listing_.lines.size() + version.size + version.blocks.size() + 1);
         for (const BlockIndex index : version.blocks)
             addBlock(trace_[index], index == version.blocks.front());
@@ -91,6 +107,10 @@ public:
     Line define(AnnotationId id) {
         const Annotation &annotation = trace_[id];
         Line line{.kind = LineKind::Attributes, .key = keyOf(LineKind::Attributes, number(id))};
+        if (annotation.isMlir) {
+            line.text = trace_[annotation.lineTemplate].text;
+            return line;
+        }
         if (const Instruction *edited = annotation.isAttributes ? nullptr : editOf(id)) {
             printer_.addInstruction(line, *edited);
             return line;
@@ -112,6 +132,7 @@ public:
 private:
     [[nodiscard]] bool isLlvm() const { return listing_.language == Language::Llvm; }
     [[nodiscard]] bool isSpirv() const { return listing_.language == Language::Spirv; }
+    [[nodiscard]] bool isMlir() const { return listing_.language == Language::Mlir; }
 
     /// Finds a metadata node that was edited in place. These end the preamble; the last operand is the node.
     [[nodiscard]] const Instruction *editOf(AnnotationId id) const {
@@ -202,15 +223,44 @@ private:
         for (const InstructionIndex index : std::span(block.instructions).subspan(hasOwnLabel))
             add(trace_[index], block.id);
         listed.end = listing_.lines.size();
-        for (const Edge &edge : block.edges)
-            listed.successors.push_back({edge.target, edge.kind, trace_[edge.value], edge.probability});
+        listed.successors = successorsOf(block);
         listing_.blocks.push_back(std::move(listed));
+    }
+
+    [[nodiscard]] std::vector<ListedBlock::Successor> successorsOf(const Block &block) const {
+        std::vector<ListedBlock::Successor> successors;
+        successors.reserve(block.edges.size());
+        for (const Edge &edge : block.edges)
+            successors.push_back({edge.target, edge.kind, trace_[edge.value], edge.probability});
+        return successors;
+    }
+
+    /// Adds the blocks of the MLIR region that the line `parent` opens, each with the regions in it.
+    void addRegion(const Version &version, ValueId parent, int depth = 0) {
+        while (depth <= maxRegionDepth && nextBlock_ < version.blocks.size() &&
+               trace_[version.blocks[nextBlock_]].parent == parent) {
+            const Block &block = trace_[version.blocks[nextBlock_++]];
+            const std::size_t own = listing_.blocks.size();
+            listing_.blocks.push_back({.id = block.id,
+                                       .name = printer_.nameOf(block.id),
+                                       .begin = listing_.lines.size(),
+                                       .successors = successorsOf(block)});
+            for (const InstructionIndex index : block.instructions) {
+                Line &line = add(trace_[index], block.id);
+                const bool isLabel = line.kind == LineKind::Label;
+                indent(line, std::max(block.indent - 2 * isLabel, 0));
+                listing_.blocks[own].begin += isLabel;
+                addRegion(version, trace_[index].id, depth + 1);
+            }
+            listing_.blocks[own].end = listing_.lines.size();
+        }
     }
 
     const Trace &trace_;
     StepIndex step_;
     Listing listing_;
     InstructionPrinter printer_;
+    std::size_t nextBlock_ = 0; ///< In an MLIR function, the first block that is not listed yet.
 };
 
 } // namespace
@@ -254,7 +304,8 @@ Listing listOutline(const Trace &trace, StepIndex step) {
     builder.addAttributes();
     Listing listing = builder.take("[module]");
     for (Line &line : listing.lines)
-        if (line.kind == LineKind::Header && line.text.ends_with(" {"))
+        if (line.kind == LineKind::Header && line.text.ends_with(" {") &&
+            (line.language != Language::Mlir || trace.isFunctionAround(line.value, step)))
             line.text += " ... }";
     return listing;
 }
@@ -274,6 +325,15 @@ std::string textOf(const Listing &listing, const std::function<std::string(const
         above = &line;
     }
     return text;
+}
+
+void indent(Line &line, std::size_t columns) {
+    std::vector<LineEdit> edits;
+    for (std::size_t at = 0; columns != 0 && at < line.text.size();
+         at = std::min(line.text.find('\n', at), line.text.size()) + 1)
+        if (line.text[at] != '\n')
+            edits.push_back({at, at, std::string(columns, ' ')});
+    line.edit(edits);
 }
 
 std::string flattened(std::string_view text) {

@@ -18,8 +18,9 @@ class Trace;
 struct Reference {
     std::uint32_t begin = 0;
     std::uint32_t length = 0;
-    Placeholder::Kind kind = Placeholder::Kind::Local; ///< Never Location: a location is an annotation here.
-    std::uint32_t id = 0;                              ///< An AnnotationId for an annotation, else a ValueId.
+    Placeholder::Kind kind =
+        Placeholder::Kind::Local; ///< A Location is an Annotation here, and a Definition a Result.
+    std::uint32_t id = 0;         ///< An AnnotationId for an annotation, else a ValueId.
 
     [[nodiscard]] bool refersTo(ValueId value) const {
         return kind != Placeholder::Kind::Annotation && id == number(value);
@@ -74,7 +75,7 @@ struct ListedBlock {
 
     ValueId id{};
     std::string name;      ///< Without sigil or quotes; its number if it has none.
-    std::size_t begin = 0; ///< The range of lines with its instructions and debug records.
+    std::size_t begin = 0; ///< The range of lines with its instructions, debug records and nested regions.
     std::size_t end = 0;
     std::vector<Successor> successors;
     ValueId merge{};
@@ -105,6 +106,9 @@ enum class WithAttributes : bool { No, Yes };
 /// Joins the lines, with blank lines as in the language's own printer. `printLine` returns each line's text.
 [[nodiscard]] std::string textOf(const Listing &listing,
                                  const std::function<std::string(const Line &)> &printLine = &Line::text);
+
+/// Indents each row of the line that is not empty.
+void indent(Line &line, std::size_t columns);
 
 /// Returns the text without its indent and line breaks.
 [[nodiscard]] std::string flattened(std::string_view text);

@@ -35,6 +35,12 @@ std::string moduleText(const Trace &trace, StepIndex step) {
     Version::Kind above = Version::Kind::Preamble;
     for (const ValueId id : trace.members(step)) {
         Listing listing = listGlobal(trace, id, step);
+        if (listing.language == Language::Mlir) {
+            for (Line &line : listing.lines)
+                indent(line, trace.versionAt(id, step)->spelling.indent);
+            text += textOf(listing);
+            continue;
+        }
         // Edited metadata is defined below, with the rest.
         std::erase_if(listing.lines, [](const Line &line) { return line.kind == LineKind::Attributes; });
         if (listing.lines.empty())

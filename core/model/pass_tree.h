@@ -11,9 +11,13 @@ namespace irscope {
 /// The unit that a pass runs on, from the outermost to the innermost.
 enum class Level : std::uint8_t { Module, Scc, Function, Loop };
 
-/// The stages of a pipeline, in the order in which they run. The first two hold LLVM's passes, and a pipeline
-/// for SPIR-V input has only the last.
-enum class Stage : std::uint8_t { Optimise, Lower, Generate, OptimiseSpirv };
+/// The stages of a pipeline, in the order in which they run. Only MLIR input has the first two. Optimise and
+/// Lower hold LLVM's passes, and a pipeline for SPIR-V input has only the last.
+enum class Stage : std::uint8_t { Mlir, Translate, Optimise, Lower, Generate, OptimiseSpirv };
+
+[[nodiscard]] constexpr bool holdsLlvmPasses(Stage stage) {
+    return stage == Stage::Optimise || stage == Stage::Lower;
+}
 
 /// Describes a container node: a pass adaptor or wrapper, which runs its children on units of one level.
 struct Adaptor {
@@ -28,7 +32,8 @@ struct Adaptor {
 struct PassNode {
     NodeId id{};
     std::string name;
-    std::string parameters; ///< Without the angle brackets; for a pass of spirv-opt, without the "=".
+    std::string
+        parameters; ///< Without the angle brackets or braces; for a pass of spirv-opt, without the "=".
     Level level = Level::Module;
     bool enabled = true;
     /// The index of this pass in the expanded source text, from 1; 0 if the pass was added or given new
@@ -55,7 +60,9 @@ struct PassNode {
 };
 
 struct Pipeline {
-    std::string source; ///< As typed: a preset, or any `opt -passes` text; for SPIR-V, spirv-opt's flags.
+    /// As typed: a preset, or any `opt -passes` text; for SPIR-V, spirv-opt's flags; for MLIR, its pipeline
+    /// text, or nothing for the passes in `Settings::command`.
+    std::string source;
     /// True once the worker has expanded `source` into `passes`. Only the worker knows what a preset holds.
     bool expanded = false;
     std::vector<PassNode> passes; ///< In the order of their stages.
@@ -66,6 +73,7 @@ struct Pipeline {
     std::vector<std::string> spirvOptions; ///< The spirv-opt flags that are not passes.
     std::string loweredFor;                ///< The target whose stages are in `passes`, if any.
     bool spirvExpanded = false;            ///< True if `passes` includes `Settings::spirvPasses`.
+    bool llvmExpanded = false;             ///< True if `passes` includes `Settings::llvmPasses`.
     bool operator==(const Pipeline &) const = default;
 };
 

@@ -61,12 +61,13 @@ struct Compiled {
 };
 
 /// The program whose passes the run records, and the command that compiles the source, as a user would type
-/// it. Sent before the input of every run of source or SPIR-V.
+/// it. Sent before the input of every run of source, SPIR-V or MLIR.
 struct Host {
     HostKind kind = HostKind::Worker;
     std::vector<std::string> command;
     std::string spirvTools;       ///< For SPIR-V input: the version of SPIRV-Tools, and where it is from.
     std::string spirvToolsFolder; ///< The folder of its programs; empty if it is built in.
+    std::vector<CataloguedPass> passes; ///< For MLIR input: those that the program has.
 };
 
 /// One module that a compiler's command optimises: a source file, a code-generation unit, or one of LTO's.

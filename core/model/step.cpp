@@ -30,6 +30,10 @@ std::string whyNotSkippable(RunReason runReason, const std::string &pass) {
                " prepares loops for the loop passes after it, which crash or hang without it";
     if (runReason == RunReason::Logged)
         return "this is a log of another compiler's run, so no step can be run again";
+    if (runReason == RunReason::Nested)
+        return "MLIR cannot skip a nested pass for one operation; switch " + pass + " off as a whole";
+    if (runReason == RunReason::Inner)
+        return "another pass runs this " + pass + "; switch that pass off, or change its parameters";
     if (runReason == RunReason::Edit)
         return "this is your own edit; undo or remove it";
     if (runReason == RunReason::SkippedByOption)

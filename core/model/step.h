@@ -23,6 +23,8 @@ enum class RunReason : std::uint8_t {
     Edit,   ///< Not a pass: the user's edit of a function.
     /// By -opt-bisect-limit, -opt-bisect or -opt-disable.
     SkippedByOption,
+    Nested, ///< An MLIR pass in a nested pipeline, which runs on all operations of its kind or on none.
+    Inner,  ///< An MLIR pass that another pass runs, as the inliner does.
 };
 
 /// What is known of a step before it runs.

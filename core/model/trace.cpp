@@ -16,6 +16,10 @@ bool hasBody(const Version *version) {
     return version && version->kind == Version::Kind::Function;
 }
 
+bool isOnlySpelling(const Trace::Change &change) {
+    return change.version && change.version->spelling.isOnlyChange;
+}
+
 struct Order {
     StepIndex step{};
     std::vector<ValueId> members;
@@ -37,6 +41,10 @@ struct Trace::Content {
                                                                       : outputs.add({latest()}).output;
     }
 
+    [[nodiscard]] bool hasChangedInLatest(const std::vector<Change> &history) const {
+        return !history.empty() && history.back().step == latest() && !isOnlySpelling(history.back());
+    }
+
     void change(ValueId id, const Version *version) {
         std::vector<Change> &history = histories[id];
         Step &step = steps.back();
@@ -46,14 +54,14 @@ struct Trace::Content {
             step.moduleSize -= history.back().version->size;
         if (version)
             step.moduleSize += version->size;
-        if (!history.empty() && history.back().step == latest()) {
-            if (history.size() == 1 && !version)
-                shortLived[id] = history.back().version;
-            history.back().version = version;
-            return;
-        }
-        history.push_back({latest(), version});
-        step.changed.push_back(id);
+        const bool isListed = hasChangedInLatest(history);
+        if (history.empty() || history.back().step != latest())
+            history.push_back({latest()});
+        else if (history.size() == 1 && !version)
+            shortLived[id] = history.back().version;
+        history.back().version = version;
+        if (!isListed && !isOnlySpelling(history.back()))
+            step.changed.push_back(id);
     }
 
     void reorder(std::vector<ValueId> members) {
@@ -114,6 +122,9 @@ bool Trace::append(Record &record) {
                    [&](Annotation &annotation) { to.annotations.add(std::move(annotation)); },
                    [&](Block &block) { to.blocks.add(std::move(block)); },
                    [&](Version &arrived) {
+                       // It replaces a version of the same step, and so has that one's change too.
+                       if (bool &isOnlyChange = arrived.spelling.isOnlyChange; isOnlyChange)
+                           isOnlyChange = !to.hasChangedInLatest(to.histories[arrived.id]);
                        const Version &version =
                            *to.versions.add(std::make_shared<Version>(std::move(arrived)));
                        to.change(version.id, &version);
@@ -239,6 +250,15 @@ const Version *Trace::versionAt(ValueId id, StepIndex step) const {
     const auto changes = history(id);
     const auto after = std::ranges::upper_bound(changes, step, {}, &Change::step);
     return after == changes.begin() ? nullptr : std::prev(after)->version;
+}
+
+bool Trace::changesBetween(ValueId id, StepIndex one, StepIndex other) const {
+    const auto changes = history(id);
+    const auto after = [&](StepIndex step) {
+        return std::ranges::upper_bound(changes, step, {}, &Change::step);
+    };
+    return versionAt(id, one) != versionAt(id, other) &&
+           !std::ranges::all_of(after(std::min(one, other)), after(std::max(one, other)), isOnlySpelling);
 }
 
 const Version *Trace::versionNear(ValueId id, StepIndex step) const {

@@ -62,6 +62,8 @@ public:
     [[nodiscard]] std::span<const Change> history(ValueId id) const;
     /// Returns the version after the step, or null if the function or global does not exist then.
     [[nodiscard]] const Version *versionAt(ValueId id, StepIndex step) const;
+    /// Returns true if a step after one of the two, up to the other, has changed the function or global.
+    [[nodiscard]] bool changesBetween(ValueId id, StepIndex one, StepIndex other) const;
     /// Returns the version at that step, or else the last before it, or else the first.
     [[nodiscard]] const Version *versionNear(ValueId id, StepIndex step) const;
     /// Returns the name without sigil or quotes, or the printed number of an unnamed function or global.

@@ -1,5 +1,6 @@
 #include "pipeline/edit.h"
 
+#include "pipeline/mlir_pipeline.h"
 #include "pipeline/spirv_flags.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
@@ -129,15 +130,17 @@ InsertPoint splitContainer(Pipeline &pipeline, InsertPoint point) {
 /// Returns the nearest insert point that is valid for a node of this stage. LLVM's passes can be in either of
 /// LLVM's stages; all other passes stay in their own stage.
 InsertPoint clampToStage(const Pipeline &pipeline, Stage stage, InsertPoint point) {
-    const bool onLlvm = stage <= Stage::Lower;
-    if (point.parent != NodeId::None && onLlvm)
-        return point;
+    const bool onLlvm = holdsLlvmPasses(stage);
+    if (const PassNode *parent = findNode(pipeline, point.parent)) {
+        if (parent->stage == stage || (onLlvm && holdsLlvmPasses(parent->stage)))
+            return point;
+        point = {NodeId::None, parent->stage < stage ? 0 : pipeline.passes.size()};
+    }
     const Nodes &nodes = pipeline.passes;
     const auto first =
         std::ranges::lower_bound(nodes, onLlvm ? Stage::Optimise : stage, {}, &PassNode::stage);
     const auto last = std::ranges::upper_bound(nodes, onLlvm ? Stage::Lower : stage, {}, &PassNode::stage);
-    return {NodeId::None, std::clamp<std::size_t>(point.parent == NodeId::None ? point.index : 0,
-                                                  first - nodes.begin(), last - nodes.begin())};
+    return {NodeId::None, std::clamp<std::size_t>(point.index, first - nodes.begin(), last - nodes.begin())};
 }
 
 /// Returns true if `tidy` will remove the node.
@@ -276,19 +279,26 @@ void changeEach(std::span<PassNode> nodes, const std::function<void(PassNode &)>
     }
 }
 
-bool isUnedited(const Pipeline &pipeline) {
+bool isInSourceOrder(std::span<const PassNode> nodes) {
     std::uint32_t leaves = 0;
     bool inOrder = true;
-    const Nodes typed = sourcePasses(pipeline);
-    forEachNode(typed, [&](const PassNode &node) {
+    forEachNode(nodes, [&](const PassNode &node) {
         inOrder &= node.enabled && (node.isContainer() || node.sourceIndex == ++leaves);
     });
-    return inOrder && printPipeline(typed) == pipeline.expandedText;
+    return inOrder;
+}
+
+bool isUnedited(const Pipeline &pipeline) {
+    const Nodes typed = sourcePasses(pipeline);
+    return isInSourceOrder(typed) && printPipeline(typed) == pipeline.expandedText;
 }
 
 std::string currentText(const Pipeline &pipeline) {
     if (pipeline.language == Language::Spirv)
         return isUnedited(pipeline) ? pipeline.source : printFlags(flagsOf(pipeline));
+    if (pipeline.language == Language::Mlir)
+        return isUnedited(pipeline) && !pipeline.source.empty() ? pipeline.source
+                                                                : printMlirPipeline(sourcePasses(pipeline));
     if (!isUnedited(pipeline))
         return printPipeline(sourcePasses(pipeline));
     const Result<std::vector<PipelineElement>> elements = parsePipeline(pipeline.source);
@@ -331,10 +341,10 @@ void removeNode(Pipeline &pipeline, NodeId id) {
 }
 
 NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, InsertPoint point) {
-    if (pass.language != pipeline.language && !hasGpuStages(pipeline))
+    if (!runsPassesOf(pipeline, pass.language))
         return NodeId::None;
     const NodeId id = newId(pipeline);
-    const Stage stage = pass.language == Language::Spirv ? Stage::OptimiseSpirv : Stage::Optimise;
+    const Stage stage = stageOf(pass.language);
     insert(pipeline,
            {.id = id,
             .name = pass.name,
@@ -365,7 +375,7 @@ void moveNode(Pipeline &pipeline, NodeId id, InsertPoint point) {
         for (auto around = adaptorsDownTo(pipeline, point.parent); !startsWith(node.originalParents, around);
              around.pop_back())
             point = splitContainer(pipeline, point);
-        if (node.stage <= Stage::Lower && hasGpuStages(pipeline))
+        if (holdsLlvmPasses(node.stage) && hasGpuStages(pipeline))
             node.stage = isFromSource(node) ? Stage::Optimise : Stage::Lower;
     }
     // A function(...) adaptor can be nested in either a module or an SCC.
@@ -380,6 +390,19 @@ void moveNode(Pipeline &pipeline, NodeId id, InsertPoint point) {
             inScc || node.parameters.find("no-rerun") != std::string::npos ? Level::Scc : Level::Module;
     }
     insert(pipeline, std::move(node), point);
+    tidy(pipeline.passes);
+}
+
+void nestIn(Pipeline &pipeline, NodeId id, const std::string &anchor) {
+    PassNode &node = *nodeOf(pipeline, id);
+    const NodeId own = newId(pipeline);
+    node = {.id = own, .name = anchor, .splitGroup = own, .children = {node}, .stage = node.stage};
+}
+
+void moveOutOfContainer(Pipeline &pipeline, NodeId id) {
+    const InsertPoint point = *insertPointBefore(pipeline, id);
+    PassNode node = vacate(*nodeOf(pipeline, id));
+    insert(pipeline, std::move(node), splitContainer(pipeline, point));
     tidy(pipeline.passes);
 }
 

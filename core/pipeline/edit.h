@@ -28,6 +28,8 @@ void forEachNode(std::span<const PassNode> nodes, const std::function<void(const
 /// Like `forEachNode`, for a visitor that changes the nodes.
 void changeEach(std::span<PassNode> nodes, const std::function<void(PassNode &)> &change);
 
+/// Returns true if the nodes are all enabled, and in the order of the text that they were expanded from.
+[[nodiscard]] bool isInSourceOrder(std::span<const PassNode> nodes);
 /// Returns true if the tree equals the expansion of its source text. A target's stages are ignored.
 [[nodiscard]] bool isUnedited(const Pipeline &pipeline);
 /// Returns the source text if the tree is unedited, else the printed tree without a target's stages.
@@ -46,6 +48,10 @@ void removeNode(Pipeline &pipeline, NodeId id);
 NodeId addPass(Pipeline &pipeline, const CataloguedPass &pass, InsertPoint point);
 /// Moves a node. `point` refers to the tree before the move. Moving the node back restores the tree.
 void moveNode(Pipeline &pipeline, NodeId id, InsertPoint point);
+/// Puts an MLIR pass into a container of its own, which runs it on the operations named `anchor`.
+void nestIn(Pipeline &pipeline, NodeId id, const std::string &anchor);
+/// Moves a nested node one level up, and splits its container so that the order of the passes stays.
+void moveOutOfContainer(Pipeline &pipeline, NodeId id);
 /// Moves a node past its neighbour above (-1) or below (+1), or out of its container if it has none there.
 void moveNodeByOne(Pipeline &pipeline, NodeId id, int direction);
 

@@ -685,7 +685,15 @@ bool isOwnPass(std::string_view pass) {
         ofLlvm, [&](const PassDescription &row) { return row.source == Own && row.pass == pass; });
 }
 
-std::string_view explain(const PassNode &node) {
+std::string_view explain(const PassNode &node, std::span<const CataloguedPass> ofProgram) {
+    if (node.stage == Stage::Translate)
+        return "Translates MLIR's LLVM dialect to LLVM IR, or its SPIR-V dialect to SPIR-V. Switch it off to "
+               "stay in "
+               "MLIR.";
+    if (node.stage == Stage::Mlir) {
+        const auto pass = std::ranges::find(ofProgram, node.name, &CataloguedPass::name);
+        return pass == ofProgram.end() ? std::string_view() : pass->summary;
+    }
     return explain(node.name, node.stage == Stage::OptimiseSpirv ? Language::Spirv : Language::Llvm);
 }
 

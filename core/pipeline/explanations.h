@@ -21,7 +21,8 @@ struct PassDescription {
 
 /// Returns the pass's description, or an empty string. Parameters in angle brackets are ignored.
 [[nodiscard]] std::string_view explain(std::string_view pass, Language language = Language::Llvm);
-[[nodiscard]] std::string_view explain(const PassNode &node);
+/// `ofProgram` are the passes of MLIR, which come with their program's descriptions.
+[[nodiscard]] std::string_view explain(const PassNode &node, std::span<const CataloguedPass> ofProgram = {});
 
 /// Returns true for irscope's own passes, for which `opt` needs irscope's plugin.
 [[nodiscard]] bool isOwnPass(std::string_view pass);

@@ -31,6 +31,15 @@ struct Preset {
     };
     static constexpr Preset forSpirv[] = {
         {"-O", "-O"}, {"-Os", "-Os"}, {"Legalize HLSL", "--legalize-hlsl"}, {"No passes", ""}};
+    static constexpr Preset forMlir[] = {
+        {"Simplify", "builtin.module(canonicalize,cse)"},
+        {"Lower to LLVM",
+         "builtin.module(one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,"
+         "convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-scf-to-cf,canonicalize,cse,"
+         "convert-to-llvm,reconcile-unrealized-casts)"},
+        {"No passes", "builtin.module()"}};
+    if (language == Language::Mlir)
+        return forMlir;
     if (language == Language::Spirv)
         return forSpirv;
     return forLlvm;

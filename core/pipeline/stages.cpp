@@ -12,26 +12,45 @@ bool generatesMachineCode(const Pipeline &pipeline) {
 }
 
 bool isFixed(const Pipeline &pipeline, const PassNode &node) {
-    return node.stage == Stage::Generate && generatesMachineCode(pipeline);
+    return node.stage == Stage::Translate ||
+           (node.stage == Stage::Generate && generatesMachineCode(pipeline));
 }
 
 std::string defaultPasses(Language language, const Target &target) {
+    if (language == Language::Mlir)
+        return "builtin.module(canonicalize,cse)";
     // Vulkan's lowering runs the passes that it needs, and would have to undo some optimisations.
     return language == Language::Spirv ? "-O" : target.isVulkan() ? "" : "default<O2>";
 }
 
 const char *titleOf(Stage stage) {
-    static constexpr std::array titles = {"Optimise", "Lower for the target", "Generate code",
-                                          "Optimise SPIR-V"};
+    static constexpr std::array titles = {
+        "MLIR", "Translate", "Optimise", "Lower for the target", "Generate code", "Optimise SPIR-V"};
     return titles.at(number(stage));
 }
 
 const char *nameOf(Stage stage) {
-    return std::array{"optimise", "lower", "generate", "optimise-spirv"}.at(number(stage));
+    return std::array{"mlir", "translate", "optimise", "lower", "generate", "optimise-spirv"}.at(
+        number(stage));
 }
 
 Stage sourceStage(const Pipeline &pipeline) {
-    return pipeline.language == Language::Spirv ? Stage::OptimiseSpirv : Stage::Optimise;
+    return stageOf(pipeline.language);
+}
+
+Stage stageOf(Language language) {
+    return language == Language::Spirv  ? Stage::OptimiseSpirv
+           : language == Language::Mlir ? Stage::Mlir
+                                        : Stage::Optimise;
+}
+
+bool hasStage(const Pipeline &pipeline, Stage stage) {
+    return std::ranges::binary_search(pipeline.passes, stage, {}, &PassNode::stage);
+}
+
+bool runsPassesOf(const Pipeline &pipeline, Language language) {
+    return language == pipeline.language || (language == Language::Llvm && pipeline.llvmExpanded) ||
+           (language == Language::Spirv && pipeline.spirvExpanded);
 }
 
 std::vector<PassNode> passesIn(const Pipeline &pipeline, Stage first, Stage last) {
@@ -67,6 +86,8 @@ void resetStages(Settings &settings, Stage first, Stage last) {
         pipeline.expanded = false;
         pipeline.expandedText.clear();
     }
+    if (isReset(Stage::Optimise))
+        pipeline.llvmExpanded = false;
     if (isReset(Stage::Generate))
         pipeline.loweredFor.clear();
     if (isReset(Stage::OptimiseSpirv)) {

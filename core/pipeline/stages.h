@@ -8,7 +8,7 @@ namespace irscope {
 /// The prefix of `Pipeline::loweredFor` when the Generate stage holds a machine code generator.
 constexpr std::string_view machineCodeFor = "machine code for";
 [[nodiscard]] bool generatesMachineCode(const Pipeline &pipeline);
-/// Returns true for a machine code generator's pass. LLVM fixes their order, so they can only be disabled.
+/// Returns true for a machine code generator's pass and for MLIR's translation, which can only be disabled.
 [[nodiscard]] bool isFixed(const Pipeline &pipeline, const PassNode &node);
 
 /// Returns the pipeline text to use when none is given.
@@ -18,11 +18,17 @@ constexpr const char *hlslPasses = "--legalize-hlsl -O";
 
 /// Returns a heading, such as "Lower for the target".
 [[nodiscard]] const char *titleOf(Stage stage);
-/// Returns "optimise", "lower", "generate" or "optimise-spirv".
+/// Returns "mlir", "translate", "optimise", "lower", "generate" or "optimise-spirv".
 [[nodiscard]] const char *nameOf(Stage stage);
 
 /// Returns the stage that holds the passes of the pipeline's source text.
 [[nodiscard]] Stage sourceStage(const Pipeline &pipeline);
+/// Returns the first stage that holds passes on code in this language.
+[[nodiscard]] Stage stageOf(Language language);
+/// Returns true if the stage has any node.
+[[nodiscard]] bool hasStage(const Pipeline &pipeline, Stage stage);
+/// Returns true if a stage works on code in this language, so that passes for it can be added.
+[[nodiscard]] bool runsPassesOf(const Pipeline &pipeline, Language language);
 /// Returns the top-level nodes of the stages from `first` to `last`.
 [[nodiscard]] std::vector<PassNode> passesIn(const Pipeline &pipeline, Stage first, Stage last);
 

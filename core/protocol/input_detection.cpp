@@ -4,6 +4,7 @@
 #include "protocol/request.h"
 
 #include <algorithm>
+#include <regex>
 #include <sstream>
 #include <utility>
 
@@ -66,6 +67,20 @@ bool isMachineIr(std::string_view bytes) {
     return word == "---" && text >> word && (word == "|" || word == "name:");
 }
 
+bool isMlir(std::string_view bytes) {
+    if (bytes.starts_with("ML\xEFR"))
+        return true;
+    static const std::regex start(
+        R"re((builtin\.)?module( @\S+)?( attributes .*| ?\{.*)|[#!][A-Za-z_]\w* = [^!d].*|)re"
+        R"re((%\S+ = )?"\w+\.[\w.]+"\(.*|[a-z_]\w*\.[\w.]+ ([a-z_"]+ )*@.*)re");
+    constexpr std::size_t longestStart = 200;
+    std::istringstream text = openingOf(bytes);
+    std::string line;
+    while (std::getline(text >> std::ws, line) && line.starts_with("//"))
+        line.clear();
+    return std::regex_match(line.substr(0, std::min(line.find('\r'), longestStart)), start);
+}
+
 bool startsRemark(std::string_view line) {
     return std::ranges::any_of(std::array{"--- !Passed", "--- !Missed", "--- !Analysis", "--- !Failure"},
                                [&](const char *start) { return line.starts_with(start); });
@@ -113,11 +128,12 @@ void LogDetector::endLine() {
     hasRemarks_ |= !line.empty() && !std::exchange(hasLine_, true) && startsRemark(line);
     const std::string_view text = line.substr(std::min(line.find_first_not_of(";# \t"), line.size()));
     banners_ += text.starts_with("*** IR Dump ") || text.starts_with("*** IR Pass ") ||
-                text.starts_with("*** Dump of ");
+                text.starts_with("*** Dump of ") || line.starts_with(mlirBanner) || isSpirvBanner(line);
     const auto has = [&](std::string_view words) { return line.find(words) != std::string_view::npos; };
-    const bool mayBeMessage =
-        text.size() == line.size() && !line.starts_with('@') && !line.starts_with('!') && !has("; preds = ");
+    const bool mayBeMessage = text.size() == line.size() && !line.starts_with('@') &&
+                              !line.starts_with('!') && !line.starts_with("//") && !has("; preds = ");
     hasOtherSigns_ |= line.starts_with("# Machine code for function ") || line.starts_with("; Loop:") ||
+                      (line.starts_with(mlirBanner) && has(" Failed ")) ||
                       (mayBeMessage && (has("Stack dump:") || has("LLVM ERROR: ") || has("warning: ") ||
                                         has("remark: ") || has("error: ")));
     line_.clear();
@@ -125,11 +141,14 @@ void LogDetector::endLine() {
 
 Capabilities Input::capabilities() const {
     return isLog()                                      ? logCapabilities
+           : isMlir()                                   ? mlirCapabilities
            : format == Format::Ir && isMachineIr(bytes) ? machineIrCapabilities
                                                         : allCapabilities;
 }
 
 Language Input::language() const {
+    if (isMlir())
+        return Language::Mlir;
     const bool isSpirv = format == Format::Ir ? isSpirvBinary(bytes) || isSpirvText(bytes)
                                               : format == Format::Spirv || format == Format::Glsl ||
                                                     format == Format::Hlsl || format == Format::Slang;

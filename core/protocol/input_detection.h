@@ -19,6 +19,16 @@ namespace irscope {
 /// Returns true if the text starts like a .mir file.
 [[nodiscard]] bool isMachineIr(std::string_view bytes);
 
+/// Returns true for MLIR's bytecode, and for text whose first line of code is typical of MLIR.
+[[nodiscard]] bool isMlir(std::string_view bytes);
+
+/// Starts the line above each dump of MLIR.
+constexpr std::string_view mlirBanner = "// -----// IR Dump ";
+/// Returns true for the line above a dump of `spirv-opt --print-all`.
+[[nodiscard]] constexpr bool isSpirvBanner(std::string_view line) {
+    return line.starts_with("; IR before pass ") || line == "; IR after last pass";
+}
+
 /// Returns true for the first line of a remark in a YAML file.
 [[nodiscard]] bool startsRemark(std::string_view line);
 /// Where several files of remarks are joined, a line of this text and the file's path comes before each.

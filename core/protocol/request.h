@@ -26,6 +26,7 @@ enum class ExportFormat : std::uint8_t {
     ShownBitcode,
     MachineIr,
     Costs,
+    Mlir,
 };
 
 [[nodiscard]] constexpr bool isLlvmIr(ExportFormat format) {

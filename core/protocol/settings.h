@@ -25,7 +25,8 @@ struct Input {
         Hlsl,
         Slang,
         Cuda,
-        Hip
+        Hip,
+        Mlir, ///< Text or bytecode.
     };
 
     std::string name; ///< The name to use in messages.
@@ -42,8 +43,9 @@ struct Input {
     /// Returns the language of the module, after compilation if the input is source code.
     [[nodiscard]] Language language() const;
     [[nodiscard]] bool isSource() const {
-        return format != Format::Ir && format != Format::Spirv && !isLog();
+        return format != Format::Ir && format != Format::Spirv && !isMlir() && !isLog();
     }
+    [[nodiscard]] bool isMlir() const { return format == Format::Mlir; }
     [[nodiscard]] bool isCudaOrHip() const { return format == Format::Cuda || format == Format::Hip; }
     /// For code that reads or stores the format. To find out what the user may do, ask `Document::whyNot`.
     [[nodiscard]] bool isLog() const { return format == Format::Log; }
@@ -96,6 +98,7 @@ struct Settings {
     std::string entry;          ///< NAME or NAME:STAGE, for HLSL and Slang. Empty for all that are found.
     std::vector<Input> shaders; ///< The other stages of the input's pipeline.
     std::string spirvTools;     ///< The folder of a SPIRV-Tools to use in place of irscope's own.
+    std::string llvmPasses = "default<O2>"; ///< opt's passes for the LLVM IR that MLIR is translated to.
 
     [[nodiscard]] int llcLevel() const { return codegenLevel == defaultLevel ? 2 : codegenLevel; }
     bool operator==(const Settings &) const = default;

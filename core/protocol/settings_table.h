@@ -118,11 +118,13 @@ inline constexpr std::tuple settingsTable = {
     Setting(&Settings::spirvPasses,
             {.key = "spirv_passes",
              .option = {"--spirv-passes", "FLAGS",
-                        "spirv-opt's flags, to follow the back end of opencl or vulkan"},
+                        "spirv-opt's flags, to follow the back end of opencl or vulkan, or MLIR's SPIR-V"},
              .trust = SettingInfo::Trust::Any,
              .control = {"&spirv-opt passes…", "spirvPasses",
                          "Flags of spirv-opt, such as -O, to run on what the back end makes:",
-                         [](const Input &, const Settings &settings) { return settings.target.isGpu(); }}}),
+                         [](const Input &input, const Settings &settings) {
+                             return settings.target.isGpu() || input.isMlir();
+                         }}}),
     Setting(
         &Settings::compilerFlags,
         {.key = "compiler_flags",
@@ -175,8 +177,10 @@ inline constexpr std::tuple settingsTable = {
                                      .description = "the compiler's environment variables"}),
     Setting(&Settings::compiler,
             {.key = "compiler",
-             .option = {"--compiler", "PROGRAM",
-                        "The compiler of a source file (default: clang-22, rustc, glslang, dxc or slangc)"},
+             .option =
+                 {"--compiler", "PROGRAM",
+                  "The compiler of a source file or MLIR (default: clang-22, rustc, glslang, dxc, slangc or "
+                  "mlir-opt-22)"},
              .affectsCompiling = true,
              .trust = SettingInfo::Trust::ByContent}),
     Setting(&Settings::module,
@@ -210,8 +214,19 @@ inline constexpr std::tuple settingsTable = {
          .control = {"SPI&RV-Tools…", "spirvTools",
                      "The folder that holds spirv-opt. Empty for irscope's own SPIRV-Tools:",
                      [](const Input &input, const Settings &settings) {
-                         return input.language() == Language::Spirv || settings.target.isGpu();
+                         return input.language() == Language::Spirv || input.isMlir() ||
+                                settings.target.isGpu();
                      }}}),
+    Setting(
+        &Settings::llvmPasses,
+        {.key = "llvm_passes",
+         .option = {"--llvm-passes", "TEXT",
+                    "opt's passes, to follow the translation of MLIR (default: default<O2>; empty: none)"},
+         .request = "run LLVM's passes",
+         .description = "the LLVM passes",
+         .control = {"LLVM passes after ML&IR…", "llvmPasses",
+                     "The pipeline of opt, such as default<O3>, to run on what mlir-translate makes:",
+                     [](const Input &input, const Settings &) { return input.isMlir(); }}}),
     // These four have types of their own. Their options are in options.cpp, since they need a run or a file.
     Setting(&Settings::shaders, {.key = "shaders", .trust = SettingInfo::Trust::ByContent}),
     Setting(&Settings::skips, {.key = "skips", .trust = SettingInfo::Trust::Any}),

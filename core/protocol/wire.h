@@ -12,7 +12,7 @@ namespace irscope {
 
 /// The version in the record::Hello that starts every stream of records. Raise it when the fields or the
 /// order of a request or a record change.
-constexpr std::uint32_t protocolVersion = 7;
+constexpr std::uint32_t protocolVersion = 8;
 
 void appendFrame(std::string &bytes, const Request &request);
 void appendFrame(std::string &bytes, const Record &record);

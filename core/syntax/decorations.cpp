@@ -45,6 +45,11 @@ std::size_t lengthOfNumber(std::string_view text, std::string_view spaceAndSigil
 
 std::vector<Decoration> decorationsIn(const Line &line) {
     std::vector<Decoration> found;
+    if (line.language == Language::Mlir)
+        for (const Reference &reference : line.references)
+            if (line.textOf(reference).starts_with("loc(") && reference.begin > 0 &&
+                line.text[reference.begin - 1] == ' ')
+                found.push_back({Kind::DebugInfo, reference.begin - 1, reference.begin + reference.length});
     const bool isLlvm = line.language == Language::Llvm;
     if ((!isLlvm && line.language != Language::Machine) ||
         (line.kind != LineKind::Instruction && line.kind != LineKind::Header))

@@ -32,7 +32,8 @@ std::string_view explainToken(const Line &line, std::span<const Token> tokens, s
     if (line.language == Language::Spirv)
         return token.kind == Token::Kind::Comment ? "" : lookUp(spirvTerms(), word);
     const bool listsAttributes = line.text.starts_with("; Function Attrs:");
-    if (line.language == Language::Assembly || (token.kind == Token::Kind::Comment && !listsAttributes))
+    if (line.language == Language::Assembly || line.language == Language::Mlir ||
+        (token.kind == Token::Kind::Comment && !listsAttributes))
         return {};
     if (line.language == Language::Machine)
         return lookUp(llvmTerms(), std::string("mir/").append(word));

@@ -11,7 +11,7 @@ bool startsComment(const Line &line, std::size_t at) {
     const std::string_view text = line.text;
     const std::string_view rest = text.substr(at);
     if (!isMachineCode(line.language))
-        return rest[0] == ';';
+        return line.language == Language::Mlir ? rest.starts_with("//") : rest[0] == ';';
     // Comment markers differ by target. A marker that can also start an operand must have spaces around it.
     if (rest[0] == ';' || rest.starts_with("//"))
         return true;
@@ -23,7 +23,7 @@ bool startsComment(const Line &line, std::size_t at) {
 std::size_t endOfOperands(const Line &line) {
     const std::string_view text = line.text;
     if (!isMachineCode(line.language))
-        return text.find(", !");
+        return line.language == Language::Mlir ? text.npos : text.find(", !");
     std::size_t end = text.size();
     if (line.language == Language::Machine)
         end = std::min({end, text.find(" :: "), text.find(" debug-location "), text.find("; ")});

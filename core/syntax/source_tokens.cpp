@@ -272,6 +272,8 @@ std::vector<Token> tokenizeSource(std::string_view line, SourceLanguage language
         return {};
     if (language == SourceLanguage::Llvm || language == SourceLanguage::Spirv)
         return tokenizeIr(line, language == SourceLanguage::Llvm ? Language::Llvm : Language::Spirv);
+    if (language == SourceLanguage::Mlir)
+        return tokenizeIr(line, Language::Mlir);
     LineScanner scanner(line, language, state);
     std::vector<Token> tokens = scanner.scan();
     state = scanner.state();

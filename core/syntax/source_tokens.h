@@ -5,7 +5,7 @@
 
 namespace irscope {
 
-enum class SourceLanguage : std::uint8_t { Plain, C, Cxx, Rust, OpenCl, Glsl, Hlsl, Cuda, Llvm, Spirv };
+enum class SourceLanguage : std::uint8_t { Plain, C, Cxx, Rust, OpenCl, Glsl, Hlsl, Cuda, Llvm, Spirv, Mlir };
 
 /// Returns the tokens of one line, without white space. Each bracket is a Plain token of its own.
 /// `state` says what the line before left open, such as a comment, and is updated. It is 0 for the first

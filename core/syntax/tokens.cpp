@@ -1,6 +1,7 @@
 #include "syntax/tokens.h"
 
 #include "base/hash.h"
+#include "base/one_of.h"
 #include "base/subsequence.h"
 #include "syntax/lexer.h"
 #include "syntax/machine_text.h"
@@ -31,6 +32,14 @@ bool isType(std::string_view word) {
     return isInteger || std::ranges::find(types, word) != types.end();
 }
 
+/// A shape such as `4x?xf32` counts as a type too.
+bool isMlirType(std::string_view word) {
+    const std::string_view width = withoutLeading(word, "bfisu");
+    return word[0] == '!' || isOneOf(word, {"index", "memref", "tensor", "vector", "complex", "tuple"}) ||
+           (width.size() < word.size() && !width.empty() && isAllDigits(width)) ||
+           ((isDigit(word[0]) || word[0] == 'x') && word.find('x') != word.npos && !word.starts_with("0x"));
+}
+
 Kind kindInIr(std::string_view word) {
     if (word[0] == '%' || isType(word)) // Values are references, so this name is a type.
         return Kind::Type;
@@ -48,7 +57,7 @@ Kind kindInIr(std::string_view word) {
 /// Returns the length of the token at the start of `text`, which must contain no reference.
 std::size_t lengthOf(std::string_view text, Language language) {
     std::size_t end =
-        std::string_view(isMachineCode(language) ? "%$@!#&-" : "%$@!#").find(text[0]) != text.npos;
+        std::string_view(isMachineCode(language) ? "%$@!#&-" : "%$@!#^").find(text[0]) != text.npos;
     if (text.substr(end).starts_with('"')) {
         if (language == Language::Llvm)
             return end + nameAt(text.substr(end)).size();
@@ -77,6 +86,8 @@ public:
     /// `before` is the character right before the word.
     Kind kindOf(std::string_view word, char before) {
         const bool isFirst = std::exchange(isFirst_, false);
+        if (language_ == Language::Mlir)
+            return inMlir(word);
         if (word[0] == '"')
             return Kind::String;
         if (!isMachineCode(language_))
@@ -96,6 +107,15 @@ private:
             return kind;
         wantsOpcode_ = word.ends_with("tail");
         return Kind::Opcode;
+    }
+
+    /// The generic form has the operation's name in quotes.
+    Kind inMlir(std::string_view word) {
+        if ((word[0] == '"' || isLetter(word[0])) && std::exchange(wantsOpcode_, false))
+            return Kind::Opcode;
+        if (word[0] == '"' || word[0] == '^' || word == "-")
+            return word[0] == '"' ? Kind::String : word[0] == '^' ? Kind::Local : Kind::Plain;
+        return isMlirType(word) ? Kind::Type : kindInIr(word);
     }
 
     /// Virtual registers are classified as locals, and physical registers as globals.
@@ -133,7 +153,8 @@ private:
 /// `index` is the token's position in the line.
 Kind kindOf(const Reference &reference, const Line &line, std::size_t index) {
     if (reference.kind == Placeholder::Kind::Annotation)
-        return Kind::Metadata;
+        return line.language == Language::Mlir && line.text[reference.begin] == '!' ? Kind::Type
+                                                                                    : Kind::Metadata;
     // A SPIR-V type is a global like any other, so it is recognized by position: "%result = OpName %type".
     if (line.language == Language::Spirv && index == 3 && line.text[line.text.find_first_not_of(' ')] == '%')
         return Kind::Type;
@@ -152,7 +173,7 @@ std::vector<std::uint64_t> tokenHashes(const Line &line, const Line &other) {
     for (const Token &token : tokenize(line)) {
         const std::string_view text = line.textOf(token);
         // Numbers shift, so compare their ids. Compare a name as text, even if it now means a new value.
-        const bool numbered = token.reference >= 0 && isNumbered(text);
+        const bool numbered = token.reference >= 0 && (line.language == Language::Mlir || isNumbered(text));
         const bool isOwn =
             numbered && line.references[token.reference].refersTo(line.value) && line.value != other.value;
         hashes.push_back(isOwn      ? 0

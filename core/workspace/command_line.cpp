@@ -16,7 +16,8 @@ bool isBuildTool(const std::string &program) {
 bool isCommand(std::span<const std::string> words) {
     if (words.empty() || words.front().starts_with('-'))
         return false;
-    static const QStringList inputExtensions = {"ll", "bc", "spv", "spvasm", "irscope", "json", "log"};
+    static const QStringList inputExtensions = {"ll",      "bc",   "spv", "spvasm",
+                                                "irscope", "json", "log", "mlir"};
     const std::string &first = words.front();
     const QFileInfo file(pathForQt(QString::fromStdString(first)));
     const bool hasSlash = first.find('/') != std::string::npos;

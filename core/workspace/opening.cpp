@@ -67,9 +67,11 @@ void applyOptions(SavedRun &run, const RunOptions &options) {
         changeTarget(settings, given.target);
     // Comparing two files defaults --passes to empty. That default must not override a saved pipeline.
     if (options.passes && (!options.passes->empty() || options.givenOptions.contains("--passes")))
-        changePipelineText(settings, *options.passes);
-    if (isGiven("--spirv-passes", &Settings::spirvPasses) && run.input.language() == Language::Llvm)
+        changePipelineText(settings, given.pipeline.source);
+    if (isGiven("--spirv-passes", &Settings::spirvPasses) && run.input.language() != Language::Spirv)
         resetStages(settings, Stage::OptimiseSpirv, Stage::OptimiseSpirv);
+    if (isGiven("--llvm-passes", &Settings::llvmPasses) && run.input.isMlir())
+        resetStages(settings, Stage::Optimise, Stage::Optimise);
     forEachScalarSetting([&](const auto &setting) {
         if (setting.option.name && isGiven(setting.option.name, setting.field))
             setting.in(settings) = setting.in(given);
@@ -172,17 +174,22 @@ Result<PreparedInput> prepareAsGiven(Input file, const RunOptions &options) {
     if (const std::optional<Failure> failure = addShaders(prepared.saved, options))
         return *failure;
     const bool isShader = input.isSource() && input.language() == Language::Spirv;
-    if (!input.isSource() && (!options.settings.module.empty() || !options.settings.compiler.empty()))
+    if (!input.isSource() && !input.isMlir() &&
+        (!options.settings.module.empty() || !options.settings.compiler.empty()))
         prepared.warnings.push_back("--module and --compiler change nothing for " + input.name +
                                     ", which is not compiled by clang or rustc");
-    if (!hasCompiledModule(input, prepared.saved.settings) && !options.settings.compilerFlags.empty())
+    if (!input.isMlir() && !input.isLog() && options.settings.llvmPasses != Settings().llvmPasses)
+        prepared.warnings.push_back("--llvm-passes changes nothing for " + input.name +
+                                    ", which is not MLIR. Use --passes");
+    if (!hasCompiledModule(input, prepared.saved.settings) && !input.isMlir() &&
+        !options.settings.compilerFlags.empty())
         prepared.warnings.push_back("--cflag changes nothing for " + input.name + ", which is not source");
     if (isShader && !options.settings.module.empty())
         prepared.warnings.push_back("--module changes nothing for " + input.name + ", which is a shader");
     if (!options.settings.entry.empty() && (!isShader || input.format == Input::Format::Glsl))
         prepared.warnings.push_back("--entry changes nothing for " + input.name +
                                     ", which is not HLSL or Slang");
-    if (!options.settings.spirvTools.empty() && input.language() != Language::Spirv &&
+    if (!options.settings.spirvTools.empty() && input.language() == Language::Llvm &&
         !prepared.saved.settings.target.isGpu())
         prepared.warnings.push_back("--spirv-tools changes nothing for " + input.name +
                                     ", which does not become SPIR-V");

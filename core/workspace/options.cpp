@@ -5,6 +5,7 @@
 #include "document/opt_arguments.h"
 #include "io/paths.h"
 #include "pipeline/llvm_options.h"
+#include "pipeline/mlir_pipeline.h"
 #include "pipeline/stages.h"
 #include "protocol/settings_table.h"
 #include "toolchain/compiler_command.h"
@@ -120,7 +121,8 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
                options.givenOptions.insert("--passes");
            },
            "The pipeline, as `opt -passes` takes it (default: the compiler's own, or default<O2>; empty: "
-           "none); for SPIR-V and shaders, spirv-opt's flags (default: -O, for HLSL after --legalize-hlsl)")
+           "none); for SPIR-V and shaders, spirv-opt's flags (default: -O, for HLSL after --legalize-hlsl); "
+           "for MLIR, as --pass-pipeline takes it (default: canonicalize,cse)")
         ->type_name("TEXT")
         ->group("Run options");
     run("--disable", options.pendingOptions.disabled, "NAME", "Leave out every execution of this pass");
@@ -216,7 +218,11 @@ Settings settingsFor(const Input &input, const RunOptions &options) {
         passes = hlslPasses;
     if (input.isSource() && levelOfPreset(passes))
         passes = "default<" + levelOfCommand(input, settings) + '>';
+    if (input.isMlir() && !settings.command.empty())
+        passes.clear();
     settings.pipeline = {.source = options.passes.value_or(passes), .language = input.language()};
+    if (input.isMlir() && options.passes == "")
+        settings.pipeline.source = printMlirPipeline({});
     if (settings.compiler.find('/') != std::string::npos)
         settings.compiler = absolutePath(QString::fromStdString(settings.compiler)).toStdString();
     if (!settings.spirvTools.empty())

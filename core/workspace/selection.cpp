@@ -321,9 +321,7 @@ void Selection::syncWithRun() {
         findLastOptimised();
         const StepIndex old = std::exchange(step_, wholeRun_ ? endOfWholeRun() : step_);
         emit traceGrew();
-        if (function_ == ValueId::None
-                ? old != step_
-                : trace_->versionAt(function_, old) != trace_->versionAt(function_, step_))
+        if (function_ == ValueId::None ? old != step_ : trace_->changesBetween(function_, old, step_))
             comparison_.reset();
         if (old != step_)
             emit locationChanged();

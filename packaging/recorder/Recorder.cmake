@@ -7,7 +7,7 @@ set(recorder_sources
   base/descriptor.cpp base/function_names.cpp base/line_ends.cpp base/suggestion.cpp base/write.cpp
   model/step.cpp protocol/wire.cpp syntax/global_references.cpp syntax/lexer.cpp
   pipeline/edit.cpp pipeline/explanations.cpp pipeline/llvm_options.cpp pipeline/merge_expansion.cpp
-  pipeline/spirv_flags.cpp pipeline/stages.cpp pipeline/text.cpp
+  pipeline/mlir_pipeline.cpp pipeline/spirv_flags.cpp pipeline/stages.cpp pipeline/text.cpp
   passes/images/image_type.cpp passes/registry.cpp passes/resources/access.cpp passes/resources/dxil.cpp
   passes/resources/resource.cpp
   worker/writer/*.cpp

@@ -1,6 +1,8 @@
 #include "views/shell/exporter.h"
 
+#include "debugging/bisect/step_facts.h"
 #include "document/export.h"
+#include "pipeline/stages.h"
 #include "views/widgets/save_dialog.h"
 #include "views/widgets/widgets.h"
 
@@ -31,11 +33,16 @@ void Exporter::askForFile() {
     const StepIndex step = selection_.isWholeRun() ? lastStep : selection_.step();
     QStringList filters = {"SPIR-V (*.spv)", "SPIR-V assembly (*.spvasm)"};
     const QStringList ir = {"LLVM IR (*.ll)", "LLVM bitcode (*.bc)"};
+    const Pipeline &pipeline = document_.settings().pipeline;
     if (document_.settings().target.isGpu())
         filters += ir;
-    else if (document_.input().language() == Language::Llvm)
+    else if (runsPassesOf(pipeline, Language::Llvm))
         filters = ir + QStringList{"Assembly (*.s)", "Object file (*.o)", "Machine IR (*.mir)"} + filters;
-    if (!document_.settings().command.empty() && !document_.settings().target.isGpu())
+    if (document_.input().isMlir()) {
+        const bool isTranslated =
+            StageIndex(pipeline, selection_.trace())[std::min(step, selection_.reached())] != Stage::Mlir;
+        filters = isTranslated ? filters << "MLIR (*.mlir)" : QStringList("MLIR (*.mlir)");
+    } else if (!document_.settings().command.empty() && !document_.settings().target.isGpu())
         filters << "What the command makes (*)";
     const QString stem = QFileInfo(QString::fromStdString(document_.input().name)).completeBaseName();
     askWhereToSave(window_,

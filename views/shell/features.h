@@ -21,6 +21,7 @@
     FEATURE(addRemarks)                                                                                      \
     FEATURE(addCosts)                                                                                        \
     FEATURE(addRegisterPressure)                                                                             \
+    FEATURE(addDialects)                                                                                     \
     FEATURE(addAblation)                                                                                     \
     FEATURE(addPlugins)                                                                                      \
     FEATURE(addStages)                                                                                       \

@@ -112,8 +112,10 @@ void RunControls::addControl(QMenu &menu, QWidget &parent, const Setting<Field> 
             askForText(
                 parent.window(), title, tr(setting.control.question), setting.in(document_.settings()),
                 [this, &setting, set](const QString &text) {
-                    if (setting.is(&Settings::spirvPasses)) // This also resets a stage of the pipeline.
+                    if (setting.is(&Settings::spirvPasses)) // These also reset a stage of the pipeline.
                         document_.setSpirvPasses(text.toStdString());
+                    else if (setting.is(&Settings::llvmPasses))
+                        document_.setLlvmPasses(text.toStdString());
                     else
                         set(text.toStdString());
                 });
@@ -148,7 +150,7 @@ void RunControls::showSettings() {
     const QString target = QString::fromStdString(settings.target.name);
     targets_->setCurrentIndex(targets_->findText(target));
     targets_->setEditText(target);
-    updateControl(targets_, document_.isOpen() && document_.input().language() == Language::Llvm, whyNot,
+    updateControl(targets_, document_.isOpen() && document_.input().language() != Language::Spirv, whyNot,
                   tr("Choose one, or type any triple. Empty keeps the input's own."));
 }
 

@@ -28,7 +28,9 @@ BlockIndices blockIndicesOf(const Listing &listing) {
 
 std::string labelOf(const ListedBlock::Successor &successor, bool isOnlySuccessor) {
     static constexpr const char *words[] = {"", "T", "F", "", "default", "unwind"};
-    std::string label = successor.kind == Edge::Kind::Case ? successor.value : words[number(successor.kind)];
+    std::string label = successor.kind == Edge::Kind::Case || successor.kind == Edge::Kind::Region
+                            ? successor.value
+                            : words[number(successor.kind)];
     if (successor.probability < 0 || isOnlySuccessor)
         return label;
     return label + (label.empty() ? "" : " ") + percentOf(successor.probability);

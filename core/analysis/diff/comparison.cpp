@@ -212,7 +212,7 @@ Comparison compare(const Trace &trace, ValueId id, StepIndex from, StepIndex to)
 std::vector<ValueId> functionsChanged(const Trace &trace, StepIndex from, StepIndex to) {
     std::vector<ValueId> changed;
     for (const ValueId id : trace.functions())
-        if (trace.versionAt(id, from) != trace.versionAt(id, to))
+        if (trace.changesBetween(id, from, to))
             changed.push_back(id);
     return changed;
 }

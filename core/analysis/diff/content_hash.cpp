@@ -143,8 +143,8 @@ std::uint64_t ContentHasher::contentOf(AnnotationId id, bool isNested) {
     const Annotation &annotation = snapshot.trace[id];
     const LineTemplate &lineTemplate = snapshot.trace[annotation.lineTemplate];
     // Do not follow debug info: it links everything together, so one changed node would change every hash.
-    const bool isDebugInfo =
-        lineTemplate.text.starts_with("!DI") || lineTemplate.text.starts_with("distinct !DI");
+    const bool isDebugInfo = lineTemplate.text.starts_with("!DI") || lineTemplate.text.starts_with("loc(") ||
+                             lineTemplate.text.starts_with("distinct !DI");
     if (isDebugInfo && ignoresDebugInfo_)
         return 0;
     const bool isLeaf = isNested || isDebugInfo;
@@ -176,7 +176,7 @@ std::uint64_t ContentHasher::of(const Instruction &instruction) {
             hash.add(of(AnnotationId{instruction.operands.at(placeholder.operand)}));
         else if (placeholder.kind == Placeholder::Kind::Global)
             hash.add(symbolOf(ValueId{instruction.operands.at(placeholder.operand)}));
-        else if (placeholder.kind == Placeholder::Kind::Local)
+        else if (placeholder.kind != Placeholder::Kind::Result)
             hash.add(positionOf(ValueId{instruction.operands.at(placeholder.operand)}));
     }
     return hash.value();
@@ -248,8 +248,9 @@ std::uint64_t ContentHasher::operationOf(const Instruction &instruction, const V
         return 0;
     const auto [known, isNew] = opcodes_.try_emplace(instruction.lineTemplate);
     if (isNew) {
-        const std::string_view opcode =
-            owner.language == Language::Machine ? machineOpcodeIn(line.text) : opcodeOf(line);
+        const std::string_view opcode = owner.language == Language::Machine ? machineOpcodeIn(line.text)
+                                        : owner.language == Language::Mlir  ? mlirOpcodeIn(line.text)
+                                                                            : opcodeOf(line);
         known->second = {Hash().add(opcode).add(isLlvm && line.text.find(" <") != std::string::npos).value(),
                          opcode == "call" || opcode == "invoke"};
     }
@@ -283,6 +284,8 @@ std::uint64_t ContentHasher::of(const Version *version) {
     for (const BlockIndex index : version->blocks) {
         const Block &block = trace[index];
         hash.add(positionOf(block.id));
+        if (block.parent != ValueId::None)
+            hash.add(positionOf(block.parent));
         for (const InstructionIndex member : block.instructions)
             hash.add(of(trace[member]));
     }

@@ -159,7 +159,9 @@ bool equalIgnoringNumbering(const Line &was, const Line &is) {
         const Reference &b = is.references[i];
         const std::string_view oldName = old.substr(a.begin, a.length);
         const std::string_view newName = now.substr(b.begin, b.length);
-        const auto isNumbered = [](std::string_view name) { return isAllDigits(name.substr(1)); };
+        const auto isNumbered = [&](std::string_view name) {
+            return is.language == Language::Mlir || isAllDigits(name.substr(1));
+        };
         const bool same = a.kind == Placeholder::Kind::Result
                               ? oldName == newName || (isNumbered(oldName) && isNumbered(newName))
                               : a.id == b.id || (oldName == newName && !isNumbered(oldName));

@@ -15,13 +15,21 @@ namespace {
 
 using Match = NameShortener::Match;
 
-/// Returns the number by which a reference is printed, or an empty view if it has a name.
+/// Returns the number by which a reference is printed, or an empty view if it has a name. MLIR's printer
+/// makes up all names and aliases, so they count as numbers.
 std::string_view numberOf(const Line &line, const Reference &reference) {
+    if (line.language == Language::Mlir)
+        return line.textOf(reference);
     const std::string_view name = withoutLeading(line.textOf(reference), "%@");
     return reference.kind != Placeholder::Kind::Annotation && !isMachineCode(line.language) &&
                    isAllDigits(name)
                ? name
                : "";
+}
+
+/// Values and annotations are counted apart.
+std::uint64_t keyOf(const Reference &reference) {
+    return std::uint64_t{reference.kind == Placeholder::Kind::Annotation} << 32 | reference.id;
 }
 
 /// The labels for the unnamed values of the earlier side of a comparison.
@@ -31,9 +39,10 @@ public:
         for (const Line &line : comparison.after.lines)
             for (const Reference &reference : line.references)
                 if (const std::string_view text = numberOf(line, reference); !text.empty())
-                    add(reference.id, line.text[reference.begin] == '@', text);
+                    add(keyOf(reference), line.text[reference.begin] == '@', text);
         for (const ListedBlock &block : comparison.after.blocks)
-            if (comparison.after.language == Language::Llvm && isAllDigits(block.name))
+            if ((comparison.after.language == Language::Llvm && isAllDigits(block.name)) ||
+                block.name.starts_with('^'))
                 add(number(block.id), false, block.name);
         // A value that was recreated has a new id, but the lines with it count as unchanged.
         for (const Comparison::Entry &entry : comparison.entries) {
@@ -44,7 +53,7 @@ public:
             if (!entry.textChanged && was.references.size() == is.references.size()) {
                 for (std::size_t i = 0; i < was.references.size(); ++i)
                     if (const std::string_view text = numberOf(is, is.references[i]); !text.empty())
-                        numbers_.try_emplace(was.references[i].id, text);
+                        numbers_.try_emplace(keyOf(was.references[i]), text);
             } else if (const auto same = numbers_.find(number(is.value)); same != numbers_.end()) {
                 numbers_.try_emplace(number(was.value), same->second);
             }
@@ -52,19 +61,19 @@ public:
     }
 
     /// A value that is gone keeps its old number, with a suffix if another value has that number now.
-    [[nodiscard]] std::string of(std::uint32_t id, bool isGlobal, std::string_view old) const {
+    [[nodiscard]] std::string of(std::uint64_t id, bool isGlobal, std::string_view old) const {
         if (const auto found = numbers_.find(id); found != numbers_.end())
             return std::string(found->second);
         return std::string(old) + (used_[isGlobal].contains(old) ? ".old" : "");
     }
 
 private:
-    void add(std::uint32_t id, bool isGlobal, std::string_view text) {
+    void add(std::uint64_t id, bool isGlobal, std::string_view text) {
         if (numbers_.try_emplace(id, text).second)
             used_[isGlobal].insert(text);
     }
 
-    std::unordered_map<std::uint32_t, std::string_view> numbers_;
+    std::unordered_map<std::uint64_t, std::string_view> numbers_;
     std::array<std::unordered_set<std::string_view>, 2> used_; ///< By locals, and by globals.
 };
 
@@ -79,7 +88,7 @@ void useSameLabels(Comparison &comparison) {
             const std::string_view old = numberOf(line, reference);
             if (old.empty())
                 continue;
-            const std::string label = labels.of(reference.id, line.text[reference.begin] == '@', old);
+            const std::string label = labels.of(keyOf(reference), line.text[reference.begin] == '@', old);
             if (label != old)
                 edits.push_back({reference.begin, reference.begin + reference.length,
                                  line.text.substr(reference.begin, reference.length - old.size()) + label,
@@ -88,7 +97,8 @@ void useSameLabels(Comparison &comparison) {
         line.edit(edits);
     }
     for (ListedBlock &block : comparison.before.blocks)
-        if (!isMachineCode(comparison.before.language) && isAllDigits(block.name))
+        if (!isMachineCode(comparison.before.language) &&
+            (isAllDigits(block.name) || block.name.starts_with('^')))
             block.name = labels.of(number(block.id), false, block.name);
 }
 

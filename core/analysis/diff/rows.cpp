@@ -179,17 +179,52 @@ private:
     Entries added_;
 };
 
+/// The rows of the MLIR operations and labels that enclose a row, found by their indents.
+class OpenRegions {
+public:
+    void add(int row, const Line &line) {
+        // A label stands between its operation and its lines, and a closing line belongs to its operation.
+        const std::size_t depth = 2 * line.text.find_first_not_of(' ') +
+                                  (line.kind == LineKind::Label ? 2 : line.kind == LineKind::Closing);
+        while (!open_.empty() && open_.back().depth >= depth && open_.back().line != &line)
+            open_.pop_back();
+        if (open_.empty() || open_.back().line != &line)
+            open_.push_back({&line, depth, row});
+    }
+
+    void show(std::vector<bool> &shown) const {
+        for (const Open &open : open_)
+            shown[open.row] = true;
+    }
+
+private:
+    struct Open {
+        const Line *line;
+        std::size_t depth;
+        int row;
+    };
+
+    std::vector<Open> open_;
+};
+
 std::vector<Fold> foldsWithContext(const std::vector<Row> &rows, int context) {
     const int count = static_cast<int>(rows.size());
     std::vector<bool> shown(rows.size());
     int landmark = 0; // The label or header above.
+    OpenRegions regions;
     for (int i = 0; i < count; ++i) {
         const Line *line = rows[i].right.line ? rows[i].right.line : rows[i].left.line;
         if (line && !rows[i].continues() && (line->kind == LineKind::Label || line->kind == LineKind::Header))
             landmark = i;
+        const bool isNested = line && line->language == Language::Mlir;
+        if (isNested && !rows[i].continues())
+            regions.add(i, *line);
         if (!rows[i].isChangeOrNote())
             continue;
-        shown[landmark] = true;
+        if (isNested)
+            regions.show(shown);
+        else
+            shown[landmark] = true;
         // A note follows the last row of its line, which can be a long switch.
         for (int above = i - 1;
              rows[i].note >= 0 && above > 0 && std::max(rows[above].left.begin, rows[above].right.begin) > 0;)

@@ -59,7 +59,8 @@ struct Fold {
 };
 
 /// Returns the ranges of rows to fold: rows far from any change or note, except the label of a block that has
-/// one. Returns no folds if there is no change or note at all. Folds shrink until `room` rows are filled.
+/// one, and the operations of MLIR around it. Returns no folds if there is no change or note at all. Folds
+/// shrink until `room` rows are filled.
 [[nodiscard]] std::vector<Fold> foldsOf(const std::vector<Row> &rows, int room = 0);
 
 } // namespace irscope

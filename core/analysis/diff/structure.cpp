@@ -118,6 +118,19 @@ void matchResults(const Line &was, const Line &is, Ids &ids) {
                 ids.emplace(before[n].second, after[m].second);
 }
 
+/// Maps each block that no label has matched, such as the body of an MLIR loop, to where its first line went.
+void matchUnlabelledBlocks(const Listing &before, const Listing &after, const std::vector<int> &origins,
+                           Ids &ids) {
+    std::unordered_set<ValueId> taken;
+    for (const auto &[was, is] : ids)
+        taken.insert(is);
+    for (std::size_t j = 0; j < origins.size(); ++j)
+        if (const ValueId block = after.lines[j].block;
+            origins[j] >= 0 && !taken.contains(block) &&
+            ids.emplace(before.lines[origins[j]].block, block).second)
+            taken.insert(block);
+}
+
 void translateValues(Listing &listing, const auto &translate) {
     for (Line &line : listing.lines) {
         line.value = translate(line.value);
@@ -247,6 +260,8 @@ Comparison StructureMatch::compare(Listing before, Listing after) {
             before.lines[origins[j]].key = after.lines[j].key;
             matchResults(before.lines[origins[j]], after.lines[j], ids);
         }
+    if (after.language == Language::Mlir)
+        matchUnlabelledBlocks(before, after, origins, ids);
     translateValues(before, [&](ValueId id) {
         const auto found = ids.find(id);
         return found == ids.end() ? idAfter(id) : found->second;

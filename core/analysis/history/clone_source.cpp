@@ -413,7 +413,8 @@ std::unordered_map<ValueId, CloneSource> cloneSourcesOf(const Trace &trace, Valu
     const Version *before = trace.versionAt(function, previous(step));
     const Version *after = trace.versionAt(function, step);
     const Copying copying = copyingOf(trace, step);
-    if (!before || !after || copying == Copying::None || isMachineCode(after->language))
+    if (!before || !after || copying == Copying::None || isMachineCode(after->language) ||
+        after->language == Language::Mlir)
         return {};
     const std::vector<const Version *> sources =
         copying == Copying::Loop ? std::vector{before} : inlinedInto(trace, function, step);

@@ -19,6 +19,16 @@ std::uint32_t leadingNumber(std::string_view text) {
     return value;
 }
 
+/// Returns each "file":line:column in a location of MLIR. In a call site, the callee comes first.
+std::vector<std::tuple<std::string, std::uint32_t, std::uint32_t>> positionsIn(std::string_view location) {
+    std::vector<std::tuple<std::string, std::uint32_t, std::uint32_t>> positions;
+    for (Lexer lexer(location); lexer.next();)
+        if (std::string_view rest = lexer.rest(); lexer.first() == '"' && takeThrough(rest, ':').empty())
+            if (const std::uint32_t line = leadingNumber(takeThrough(rest, ':')); line != 0)
+                positions.emplace_back(unquoted(lexer.lexeme()), line, leadingNumber(rest));
+    return positions;
+}
+
 /// Parses the fields of a debug-info metadata node from its text.
 class DebugNode {
 public:
@@ -84,6 +94,11 @@ std::size_t SourceMap::indexOf(SourceFile file) {
 std::span<const SourceLocation> SourceMap::locationsOf(AnnotationId location) {
     const auto [entry, isNew] = locations_.try_emplace(location);
     std::vector<SourceLocation> &locations = entry->second;
+    if (isNew && trace_[location].isMlir) {
+        for (const auto &[file, line, column] : positionsIn(trace_[trace_[location].lineTemplate].text))
+            locations.push_back({indexOf({file}), line, column});
+        return locations;
+    }
     for (std::size_t depth = 0; isNew && location != AnnotationId::None && depth < maxInlineDepth; ++depth) {
         const DebugNode node(trace_, location);
         // Line 0 marks code merged from several lines. Its `inlinedAt` call sites are still valid.

@@ -205,6 +205,8 @@ std::string whyNoMemoryInfo(const FunctionAt &where, Capabilities capabilities) 
     std::string why = version->language == Language::Spirv
                           ? "this is SPIR-V, which has no stack or heap. The driver places its variables, "
                             "and its buffers are in the resource graph"
+                      : version->language == Language::Mlir
+                          ? "this is MLIR, and buffers are found in LLVM IR only"
                           : "this is machine code, and buffers are found in LLVM IR only";
     const std::span<const Trace::Change> history = trace.history(where.function);
     const auto isOther = [](const Trace::Change &change) {

@@ -6,6 +6,7 @@
 #include "document/files.h"
 #include "io/shell.h"
 #include "io/temporary.h"
+#include "pipeline/stages.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -22,7 +23,7 @@ namespace {
 constexpr int cannotTellStatus = 125;
 
 bool endsInSpirv(const Document &document) {
-    return document.input().language() == Language::Spirv || document.settings().target.isGpu();
+    return runsPassesOf(document.settings().pipeline, Language::Spirv) || document.settings().target.isGpu();
 }
 
 Result<ExportFormat> formatOf(const QString &extension, const Document &document) {
@@ -32,10 +33,11 @@ Result<ExportFormat> formatOf(const QString &extension, const Document &document
                            Failure::Kind::Usage};
         return ExportFormat::CompilerOutput;
     }
-    if (!QStringList{"ll", "bc", "s", "o", "obj", "spv", "spvasm"}.contains(extension))
-        return Failure{'.' + extension.toStdString() +
-                           ": the extension names the format: use .ll, .bc, .s, .o, .out, .spv or .spvasm",
-                       Failure::Kind::Usage};
+    if (!QStringList{"ll", "bc", "s", "o", "obj", "spv", "spvasm", "mlir"}.contains(extension))
+        return Failure{
+            '.' + extension.toStdString() +
+                ": the extension names the format: use .ll, .bc, .s, .o, .out, .spv, .spvasm or .mlir",
+            Failure::Kind::Usage};
     return exportFormatOf('.' + extension);
 }
 
@@ -78,6 +80,8 @@ private:
     /// Returns true if leaving the step out can change the exported file.
     [[nodiscard]] bool affectsFile(StepIndex step) const {
         const Stage stage = stages_[step];
+        if (format_ == ExportFormat::Mlir || stage <= Stage::Translate)
+            return format_ == ExportFormat::Mlir && stage == Stage::Mlir;
         if (isLlvmIr(format_))
             return stage <= Stage::Lower;
         return !endsInSpirv(document_) || stage == Stage::Optimise || stage == Stage::OptimiseSpirv;
@@ -89,8 +93,11 @@ private:
         StepIndex end = std::min(options_.last, trace.latest());
         if (trace[end].failed)
             failedStep_ = std::exchange(end, previous(end));
-        std::vector<StepIndex> steps = {StepIndex::Input};
-        StepIndex last = StepIndex::Input;
+        for (StepIndex step{1}; step <= end && format_ != ExportFormat::Mlir; step = next(step))
+            if (stages_[step] == Stage::Translate)
+                first_ = step;
+        std::vector<StepIndex> steps = {first_};
+        StepIndex last = first_;
         for (StepIndex step{1}; step <= end; step = next(step)) {
             if (!affectsFile(step))
                 continue;
@@ -120,7 +127,7 @@ private:
         if (run->failure()) {
             attempt.output = run->failure()->message + '\n';
             attempt.exitDescription = "not exported: " + attempt.output.substr(0, attempt.output.find('\n'));
-            if (step == StepIndex::Input)
+            if (step == first_)
                 inputExportFailure_ = run->failure();
             co_return reportAttempt(attempt);
         }
@@ -148,7 +155,7 @@ private:
             if (one.verdict == TestResult::Fails)
                 break;
         }
-        if (step == StepIndex::Input && !options_.seconds)
+        if (step == first_ && !options_.seconds)
             seconds_ = 30 + 10 * longestSeconds_;
         co_return verdicts_[digest] = reportAttempt(attempt);
     }
@@ -173,7 +180,7 @@ private:
         ScriptResult end = co_await runScript(std::move(script));
         QFile::remove(path);
         longestSeconds_ = std::max(longestSeconds_, end.seconds);
-        if (step == StepIndex::Input)
+        if (step == first_)
             inputResult_ = end;
         attempt.verdict = end.status == 0                  ? TestResult::Passes
                           : end.status == cannotTellStatus ? TestResult::CannotTell
@@ -194,6 +201,9 @@ private:
             return {std::string("the test command could not be run: the shell ") +
                     (inputResult_.status == 127 ? "did not find" : "could not execute") + " a program (" +
                     inputResult_.describeExit() + ')'};
+        if (first_ != StepIndex::Input)
+            return {"the test already fails after " + describeStep(*trace_, first_) + " (" +
+                    inputResult_.describeExit() + "). Test .mlir files to search MLIR's passes"};
         const bool isLowered = document_.settings().target.isGpu() && !isLlvmIr(format_);
         return {"the test already fails on the input (" + inputResult_.describeExit() + "), so no step " +
                 (isLowered ? "that optimises is to blame. Lowering and the back end run for every SPIR-V "
@@ -240,6 +250,7 @@ private:
     std::map<QByteArray, TestResult> verdicts_; ///< Cached results, by the hash of the exported files.
     ScriptResult inputResult_;
     std::optional<Failure> inputExportFailure_;
+    StepIndex first_ = StepIndex::Input; ///< For files that MLIR must be translated to, that step.
     std::optional<StepIndex> failedStep_;
     bool leavesOutLaterStages_ = false;
 };
@@ -253,6 +264,8 @@ bool hasCommandOutput(const Document &document) {
 
 QString defaultBisectExtension(const Document &document) {
     const bool links = document.host().kind == HostKind::Linker;
+    if (document.input().isMlir())
+        return "mlir";
     return endsInSpirv(document) ? "spv" : links ? commandOutputExtension : "ll";
 }
 

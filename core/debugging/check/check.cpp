@@ -12,6 +12,8 @@ std::optional<Failure> whyNotCheckable(const Document &document, const CheckOpti
         return refusal(why.toStdString());
     if (document.input().language() == Language::Spirv || document.settings().target.isGpu())
         return refusal("this code cannot run here: it is for a GPU");
+    if (document.input().isMlir())
+        return refusal("this is MLIR, and only LLVM IR can be checked. Export a .ll file, and check that");
     if (document.input().capabilities() == machineIrCapabilities)
         return refusal("this is machine IR, and only LLVM IR can be checked");
     if (!document.run()->trace()->hasInput())

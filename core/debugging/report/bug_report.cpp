@@ -56,6 +56,23 @@ QStringList codeOf(const std::string &assembly) {
     return lines;
 }
 
+/// Returns the MLIR operation that defines a symbol such as "kernels::k", without the numbers of its aliases.
+std::string mlirSymbol(const std::string &module, const std::string &path) {
+    QString text = QString::fromStdString(module);
+    for (const QString &name : QString::fromStdString(path).split("::")) {
+        const QString symbol = QRegularExpression::escape(name);
+        const QRegularExpression definition(R"(^ +[\w."]+[^@\n]*(@"?)" + symbol + R"("?[( ]|sym_name = ")" +
+                                                symbol + R"(").*\{$)",
+                                            QRegularExpression::MultilineOption);
+        const QRegularExpressionMatch match = definition.match(text);
+        const QString indent = match.captured().left(match.captured().indexOf(QRegularExpression("[^ ]")));
+        const qsizetype end = text.indexOf('\n' + indent + '}', match.capturedEnd());
+        text = match.hasMatch() ? text.mid(match.capturedStart(), end - match.capturedStart()) : QString();
+    }
+    static const QRegularExpression numbers(R"((?<=[#!][a-z])[a-z_]*\K\d+)");
+    return text.remove(numbers).toStdString();
+}
+
 /// Returns a step's output without the folders in LLVM's stack dump. The report has the command elsewhere.
 std::string withoutFolders(const std::string &output) {
     static const QRegularExpression arguments(R"((^\d+\.\tProgram arguments: ).*)",
@@ -183,8 +200,8 @@ private:
     }
 
     void makePlan() {
-        plan_ =
-            planReproducers(document_.settingsInUse(), *trace_, report_.step, report_.signature, compiler_);
+        plan_ = planReproducers(document_.settingsInUse(), document_.host(), *trace_, report_.step,
+                                report_.signature, compiler_);
     }
 
     Task<bool> identifyCompiler() {
@@ -415,6 +432,12 @@ private:
     }
 
     bool isSameResult(const Reproducer &candidate, const std::string &wanted, const std::string &got) {
+        if (candidate.output == "out.mlir" && got != wanted) {
+            // mlir-opt runs a nested pass on every operation of its kind.
+            const std::string symbol = mlirSymbol(wanted, unit_);
+            report_.isOnlyAboutUnit = !symbol.empty() && symbol == mlirSymbol(got, unit_);
+            return report_.isOnlyAboutUnit;
+        }
         if (candidate.output != "out.ll")
             return compiler_ ? codeOf(got) == codeOf(wanted) : got == wanted;
         if (canonicalModule(withoutModuleName(got)) == canonicalModule(withoutModuleName(wanted)))

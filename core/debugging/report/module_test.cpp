@@ -19,7 +19,9 @@ Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &o
     if (QString::fromStdString(options.command).trimmed().isEmpty())
         return Failure{"the test command is empty", Failure::Kind::Usage};
     if (input.language() != Language::Llvm)
-        return Failure{"a report with --test needs LLVM IR, not SPIR-V", Failure::Kind::Usage};
+        return Failure{std::string("a report with --test needs LLVM IR, not ") +
+                           (input.isMlir() ? "MLIR" : "SPIR-V"),
+                       Failure::Kind::Usage};
     const std::string extension =
         options.extension.isEmpty() ? "ll" : options.extension.section('.', -1).toLower().toStdString();
     const bool isGpu = settings.target.isGpu();

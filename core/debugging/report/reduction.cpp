@@ -161,6 +161,8 @@ std::string whyNotReducible(const BugReport &report) {
                "pass on IR";
     if (!report.reproduces)
         return "no command reproduces the failure";
+    if (report.reproducer->tool.starts_with("mlir-"))
+        return "llvm-reduce takes LLVM IR, not MLIR";
     return report.reproducer->tool == "spirv-opt" ? "llvm-reduce takes LLVM IR, not SPIR-V" : "";
 }
 

@@ -38,7 +38,7 @@ std::string purposeOf(const QString &name, const BugReport &report) {
 /// Returns true if the folder has a file name that the report, its command or its reduction would use.
 bool clashes(const QDir &folder, QStringList names) {
     names << "report.md" << "reproduce.sh" << "output.txt" << "out.ll" << "out.bc" << "out.s" << "out.o"
-          << "out.spv"
+          << "out.spv" << "out.mlir"
           << "out.spvasm" << "reduced.ll" << "reduced.bc" << "reproduce-reduced.sh" << "interesting.sh"
           << ModuleTest::fileName;
     return std::ranges::any_of(names, [&](const QString &name) {
@@ -59,7 +59,9 @@ std::string verdictOf(const BugReport &report) {
     const std::string input = reproducer.input.name.toStdString();
     const std::string detail =
         report.isOnlyAboutUnit
-            ? " to the function. The pass is a required one, so opt runs it on the others too."
+            ? (reproducer.tool == "opt"
+                   ? " to the function. The pass is a required one, so opt runs it on the others too."
+                   : " to the operation. The pass runs on all others of its kind too.")
         : report.signature.kind == FailureSignature::Kind::Hang
             ? ": it is still running after " + QString::number(report.signature.seconds).toStdString() + " s."
             : ".";

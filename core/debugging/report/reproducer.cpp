@@ -6,9 +6,11 @@
 #include "io/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/llvm_options.h"
+#include "pipeline/mlir_pipeline.h"
 #include "pipeline/spirv_flags.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
+#include "toolchain/mlir_command.h"
 #include "toolchain/shader_command.h"
 
 #include <QFileInfo>
@@ -27,10 +29,10 @@ using enum Reproducer::Scope;
 
 class Planner {
 public:
-    Planner(const Settings &settings, const Trace &trace, StepIndex step, const FailureSignature &signature,
-            const std::optional<AttachedCompiler> &compiler)
-        : settings_(settings), pipeline_(settings.pipeline), compiler_(compiler), trace_(trace), step_(step),
-          start_(trace[step].start), signature_(signature), stages_(pipeline_, trace),
+    Planner(const Settings &settings, const record::Host &host, const Trace &trace, StepIndex step,
+            const FailureSignature &signature, const std::optional<AttachedCompiler> &compiler)
+        : settings_(settings), pipeline_(settings.pipeline), host_(host), compiler_(compiler), trace_(trace),
+          step_(step), start_(trace[step].start), signature_(signature), stages_(pipeline_, trace),
           kernel_(trace[start_.kernel]), path_(pathToNode(pipeline_, start_.node)) {
         if (compiler)
             settings_ = settingsForTools(settings, *compiler, stages_[step] == Stage::Generate);
@@ -38,6 +40,12 @@ public:
 
     ReproducerPlan plan() {
         switch (stages_[step_]) {
+        case Stage::Mlir:
+            planMlirOpt();
+            break;
+        case Stage::Translate:
+            planTranslation();
+            break;
         case Stage::Optimise:
         case Stage::Lower:
             planOpt();
@@ -225,6 +233,8 @@ private:
             plan_.candidates.push_back(opt(OnePass, "require<globals-aa>," + passes, bitcode));
         if (compiler_)
             planCompiler();
+        if (pipeline_.language == Language::Mlir) // opt cannot read the input.
+            return;
         static const QRegularExpression preset("(default|lto|lto-pre-link)<O");
         for (const ModuleFile &input : irFiles("input", StepIndex::Input))
             for (const std::string &prefix : prefixes())
@@ -319,8 +329,45 @@ private:
             plan_.candidates.push_back(spirvOpt(Prefix, first, "input.spv"));
     }
 
+    [[nodiscard]] Reproducer mlirOpt(Reproducer::Scope scope, const std::string &passes,
+                                     const ModuleFile &input) const {
+        Words words = mlirCommandOf(settings_, host_.passes).words;
+        append(words, {"--pass-pipeline=" + passes, input.name.toStdString(), "-o", "out.mlir"});
+        return {scope, "mlir-opt", {words}, input, "out.mlir"};
+    }
+
+    void planMlirOpt() {
+        // A pass that another pass runs is reproduced by that one.
+        StepIndex first = step_;
+        while (first > StepIndex{1} && trace_[first].start.runReason == RunReason::Inner)
+            first = previous(first);
+        const std::vector<const PassNode *> path = pathToNode(pipeline_, trace_[first].start.node);
+        const ModuleFile before{"before.mlir", previous(first), ExportFormat::Mlir};
+        plan_.before = {before};
+        plan_.after = {"after.mlir", step_, ExportFormat::Mlir};
+        if (path.empty())
+            return;
+        plan_.candidates = {mlirOpt(OnePass, printMlirPassAlone(path), before)};
+        if (signature_)
+            plan_.candidates.push_back(mlirOpt(Prefix,
+                                               printMlirPipeline({pipeline_.passes.data(), path.front() + 1}),
+                                               {"input.mlir", StepIndex::Input, ExportFormat::Mlir}));
+    }
+
+    void planTranslation() {
+        const ModuleFile before{"before.mlir", previous(step_), ExportFormat::Mlir};
+        plan_.before = {before};
+        if (pipeline_.spirvExpanded && !pipeline_.llvmExpanded)
+            return;
+        plan_.after = {"after.ll", step_, ExportFormat::AsShown};
+        Words words = mlirTranslateCommand(settings_);
+        append(words, {"--mlir-to-llvmir", "before.mlir", "-o", "out.ll"});
+        plan_.candidates = {{OnePass, "mlir-translate", {words}, before, "out.ll"}};
+    }
+
     Settings settings_; ///< As opt and llc need them.
     const Pipeline &pipeline_;
+    const record::Host &host_;
     const std::optional<AttachedCompiler> &compiler_;
     const Trace &trace_;
     StepIndex step_;
@@ -364,10 +411,10 @@ bool Reproducer::addOwnPlugin() {
     return true;
 }
 
-ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
-                               const FailureSignature &signature,
+ReproducerPlan planReproducers(const Settings &settings, const record::Host &host, const Trace &trace,
+                               StepIndex step, const FailureSignature &signature,
                                const std::optional<AttachedCompiler> &compiler) {
-    return Planner(settings, trace, step, signature, compiler).plan();
+    return Planner(settings, host, trace, step, signature, compiler).plan();
 }
 
 std::string llvmProgram(const std::string &name) {

@@ -19,7 +19,7 @@ struct Reproducer {
     enum class Scope : std::uint8_t { OnePass, Prefix, BackEnd, Compiler };
 
     Scope scope = Scope::OnePass;
-    std::string tool;                               ///< "opt", "llc", "spirv-opt", "clang" or "lld".
+    std::string tool; ///< "opt", "llc", "spirv-opt", "clang", "lld", "mlir-opt" or "mlir-translate".
     std::vector<std::vector<std::string>> commands; ///< Run in order, until one fails.
     ModuleFile input;
     QString output;
@@ -39,7 +39,8 @@ struct ReproducerPlan {
     std::vector<Reproducer> candidates; ///< Empty for a step that only irscope can run.
 };
 
-[[nodiscard]] ReproducerPlan planReproducers(const Settings &settings, const Trace &trace, StepIndex step,
+[[nodiscard]] ReproducerPlan planReproducers(const Settings &settings, const record::Host &host,
+                                             const Trace &trace, StepIndex step,
                                              const FailureSignature &signature,
                                              const std::optional<AttachedCompiler> &compiler);
 

@@ -1,5 +1,6 @@
 #include "document/format/command_trust.h"
 
+#include "document/format/mlir_trust.h"
 #include "io/shell.h"
 #include "toolchain/commands/command_risks.h"
 #include "toolchain/compiler_command.h"
@@ -38,8 +39,10 @@ std::string compilerOf(const Input &input, const Settings &settings) {
 }
 
 Words commandPermissions(const Input &input, const Settings &settings) {
-    Words requests = commandRisks(commandToReview(input, settings), settings.directory, "");
-    if (const std::string program = compilerOf(input, settings); program != asSystemProgram(program)) {
+    Words requests = input.isMlir() ? mlirPermissions(settings)
+                                    : commandRisks(commandToReview(input, settings), settings.directory, "");
+    if (const std::string program = compilerOf(input, settings);
+        !input.isMlir() && program != asSystemProgram(program)) {
         std::erase_if(requests, [name = "run " + shellJoin({asSystemProgram(program)}) + ','](
                                     const std::string &request) { return request.starts_with(name); });
         requests.insert(requests.begin(), "run the compiler " + shellJoin({program}));
@@ -52,6 +55,8 @@ void removeCommandPermissions(const Input &input, Settings &settings) {
     std::erase_if(settings.environment, std::not_fn(isHarmlessVariable));
     if (commandPermissions(input, settings).empty())
         return;
+    if (input.isMlir())
+        return removeMlirPermissions(settings);
     Words command = commandToReview(input, settings);
     // A relative path always counts as a risk, so irscope's own choice of compiler takes its place.
     if (command.front() != compilerOf(input, settings))
@@ -76,6 +81,9 @@ void restoreCommandPermissions(const Input &input, const Settings &original, Set
         if (settings.*field == harmless.*field)
             settings.*field = original.*field;
     };
+    if (input.isMlir() && settings.pipeline.source == harmless.pipeline.source &&
+        harmless.pipeline != original.pipeline)
+        std::tie(settings.pipeline, settings.skips) = std::tie(original.pipeline, original.skips);
     restore(&Settings::command);
     restore(&Settings::compiler);
     restore(&Settings::directory);

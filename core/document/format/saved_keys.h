@@ -82,9 +82,9 @@ constexpr auto keysOf(const Pipeline &) {
     using T = Pipeline;
     return all(key("source", &T::source, Written), key("opened", &T::expanded), key("passes", &T::passes),
                key("last_id", &T::lastId), key("lowered_for", &T::loweredFor),
-               key("spirv_opened", &T::spirvExpanded), key("spirv_options", &T::spirvOptions),
-               key("text_when_opened", &T::expandedText), key("names_when_opened", &T::expandedNames),
-               key("language", &T::language, Never));
+               key("spirv_opened", &T::spirvExpanded), key("llvm_opened", &T::llvmExpanded),
+               key("spirv_options", &T::spirvOptions), key("text_when_opened", &T::expandedText),
+               key("names_when_opened", &T::expandedNames), key("language", &T::language, Never));
 }
 
 constexpr auto keysOf(const FunctionEdit &) {
@@ -153,7 +153,8 @@ constexpr auto wordsOf(Input::Format) {
                                     {Hlsl, "hlsl"},
                                     {Slang, "slang"},
                                     {Cuda, "cuda"},
-                                    {Hip, "hip"}});
+                                    {Hip, "hip"},
+                                    {Mlir, "mlir"}});
 }
 
 constexpr auto wordsOf(Level) {
@@ -163,7 +164,9 @@ constexpr auto wordsOf(Level) {
 
 constexpr auto wordsOf(Stage) {
     using enum Stage;
-    return allWords<Stage>({{Optimise, "optimise"},
+    return allWords<Stage>({{Mlir, "mlir"},
+                            {Translate, "translate"},
+                            {Optimise, "optimise"},
                             {Lower, "lower"},
                             {Generate, "generate"},
                             {OptimiseSpirv, "optimise-spirv"}});

@@ -4,6 +4,7 @@
 #include "document/format/saved_keys.h"
 #include "document/format/version1.h"
 #include "model/view_kind.h"
+#include "pipeline/stages.h"
 #include "pipeline/text.h"
 
 #include <QJsonArray>
@@ -180,6 +181,9 @@ private:
                 child(path, "compiled"), "only source code has a compiled module");
         require(run.input.format != Input::Format::Command || !run.settings.command.empty(),
                 child(path, "settings.command"), "an input of the kind \"command\" needs one");
+        require(run.input.isMlir() || run.input.isLog() ||
+                    passesIn(run.settings.pipeline, Stage::Mlir, Stage::Translate).empty(),
+                child(path, "settings.pipeline"), "only MLIR input has the stages mlir and translate");
         run.settings.pipeline.language = run.input.language();
     }
 

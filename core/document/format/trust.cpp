@@ -10,6 +10,7 @@
 #include "protocol/settings_table.h"
 #include "toolchain/commands/compiler_flags.h"
 #include "toolchain/compiler_command.h"
+#include "toolchain/mlir_command.h"
 
 #include <QRegularExpression>
 
@@ -50,13 +51,9 @@ bool isUnsafe(const auto &pass) {
     return !unsafePassesIn(printPipeline(pass.name, pass.parameters)).empty();
 }
 
-/// Returns true for opt's stages. Later stages run back-end or spirv-opt passes, which access no files.
-bool isOptStage(const PassNode &node) {
-    return node.stage <= Stage::Lower;
-}
-
+/// Only opt's stages need a review here. Later ones run back-end or spirv-opt passes, which access no files.
 bool runsLlvm(const SavedRun &run) {
-    return run.input.language() == Language::Llvm ||
+    return run.input.language() != Language::Spirv ||
            (!run.input.compiled.empty() && Input{.bytes = run.input.compiled}.language() == Language::Llvm);
 }
 
@@ -96,16 +93,18 @@ void changeEach(std::vector<PassNode> &nodes, const std::function<void(PassNode 
 }
 
 Pipeline sanitise(Pipeline pipeline) {
-    pipeline.source = sanitise(pipeline.source, pipeline);
-    pipeline.expandedText = sanitise(pipeline.expandedText, pipeline);
+    if (pipeline.language != Language::Mlir) {
+        pipeline.source = sanitise(pipeline.source, pipeline);
+        pipeline.expandedText = sanitise(pipeline.expandedText, pipeline);
+    }
     for (std::string &name : pipeline.expandedNames)
         name = sanitise(name, pipeline);
     changeEach(pipeline.passes, [](PassNode &node) {
-        if (isOptStage(node) && isUnsafe(node)) {
+        if (holdsLlvmPasses(node.stage) && isUnsafe(node)) {
             node.name = noOp(node.level);
             node.parameters.clear();
         }
-        if (std::ranges::any_of(node.originalParents, isUnsafe<Adaptor>))
+        if (node.stage != Stage::Mlir && std::ranges::any_of(node.originalParents, isUnsafe<Adaptor>))
             node.originalParents.clear();
     });
     return pipeline;
@@ -165,6 +164,11 @@ Split splitList(const Setting<Words> &list, const SavedRun &run) {
     if (list.trust != Trust::HarmlessCompilerFlags) {
         for (const std::string &word : list.in(run.settings))
             (isHarmlessWord(list.trust, word) ? split.harmless : split.unsafe).push_back(word);
+        return split;
+    }
+    if (run.input.isMlir()) {
+        for (const std::string &word : list.in(run.settings))
+            (isHarmlessMlirFlag(word) ? split.harmless : split.unsafe).push_back(word);
         return split;
     }
     const Words &flags = list.in(run.settings);
@@ -228,9 +232,12 @@ Words requiredPermissions(const SavedRun &run) {
         for (const PassInText &pass : unsafePassesIn(text))
             add("run the pass " + pass.text + ", which " + effectOf(pass.name));
     };
-    addPasses(settings.pipeline.source);
+    if (!run.input.isMlir())
+        addPasses(settings.pipeline.source);
     forEachNode(settings.pipeline.passes, [&](const PassNode &node) {
-        if (isOptStage(node))
+        if (node.stage == Stage::Mlir)
+            return;
+        if (holdsLlvmPasses(node.stage))
             addPasses(printPipeline(node.name, node.parameters));
         for (const Adaptor &adaptor : node.originalParents)
             addPasses(printPipeline(adaptor.name, adaptor.parameters));

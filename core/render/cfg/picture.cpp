@@ -151,8 +151,9 @@ private:
                                                                   : theme_.dimText;
         const Qt::PenStyle dashes = edge.changeKind == ChangeKind::Removed ? Qt::DashLine
                                     : route.back                           ? Qt::DashDotLine
-                                    : edge.kind == Edge::Kind::Unwind      ? Qt::DotLine
-                                                                           : Qt::SolidLine;
+                                    : edge.kind == Edge::Kind::Unwind || edge.kind == Edge::Kind::Region
+                                        ? Qt::DotLine
+                                        : Qt::SolidLine;
         const double width = edge.changeKind == ChangeKind::Added ? 2.6
                              : touchesSelection(edge)             ? 2
                              : edge.probability >= 0              ? 0.8 + 1.1 * edge.probability

@@ -139,6 +139,14 @@ OptCommand compilersOwnCommand(const Input &input, const Settings &settings, Hos
 
 } // namespace
 
+OptCommand mlirOptCommand(const Input &input, const Settings &settings,
+                          const std::vector<std::string> &inUse) {
+    OptCommand command{inItsFolder(inUse, input, settings)};
+    if (hasStage(settings.pipeline, Stage::Translate))
+        command.inexact.emplace_back("the command stops before mlir-translate");
+    return command;
+}
+
 OptCommand optCommand(const Input &input, const Settings &settings, HostKind host) {
     if (input.language() == Language::Spirv)
         return spirvOptCommand(input, settings);

@@ -14,4 +14,8 @@ struct OptCommand {
 [[nodiscard]] OptCommand optCommand(const Input &input, const Settings &settings,
                                     HostKind host = HostKind::Worker);
 
+/// `inUse` is the command that ran the passes of MLIR input.
+[[nodiscard]] OptCommand mlirOptCommand(const Input &input, const Settings &settings,
+                                        const std::vector<std::string> &inUse);
+
 } // namespace irscope

@@ -87,9 +87,6 @@ std::optional<Format> binaryFormat(llvm::StringRef bytes) {
         {"BZh", {"compressed with bzip2", decompress}},
         {"PK\x03\x04", {"a zip archive", extract}},
         {"7z\xBC\xAF", {"a 7z archive", extract}},
-        {"ML\xEFR",
-         {"MLIR bytecode",
-          "Lower it to the LLVM dialect, and open the output of `mlir-translate --mlir-to-llvmir`."}},
         {"MTLB", {"a Metal library", "Open the output of `xcrun metal -S -emit-llvm` for its source."}},
         {"RMRK", {"a bitstream of optimisation remarks", remarks}},
         {"\xFFlprof", {"a profile", "Open the source file, with --cflag=-fprofile-use=FILE.profdata."}},
@@ -138,8 +135,8 @@ constexpr TextFormat textFormats[] = {
      "s asm",
      R"(^[[:blank:]]*\.(text|file|section|globl|global|intel_syntax|p2align)([[:blank:]]|$))"},
     {{"WebAssembly text", "Open its source file with --target wasm32."}, "wat wast", R"(^\(module)"},
-    {{"MLIR", "Lower it to the LLVM dialect, and open the output of `mlir-translate --mlir-to-llvmir`."},
-     "mlir",
+    {{"MLIR without its extension", "Give it a name that ends in .mlir."},
+     "",
      R"(^ *(module( @[^ ]+)?( attributes .*)? \{|(func|llvm|gpu|tt|spirv)\.(func|module) |"builtin\.module"))"},
     {{"Swift's SIL", "Open the output of `swiftc -emit-ir`."}, "sil", "^sil_stage "},
     {{"WGSL", "Compile it to SPIR-V with naga or tint, and open the result."},
@@ -233,7 +230,7 @@ std::optional<Failure> checkInputFormat(const Input &input) {
         return std::nullopt;
     if (const std::optional<Format> format = binaryFormat(bytes))
         return refusal(*format);
-    if (input.isSource() || isSpirvText(bytes) || isMachineIr(bytes))
+    if (input.isSource() || input.isMlir() || isSpirvText(bytes) || isMachineIr(bytes))
         return std::nullopt;
     std::string text = plainText(bytes.str());
     if (text.find('\0') != std::string::npos || startsLikeLlvmIr(text))
@@ -246,7 +243,7 @@ std::optional<Failure> checkInputFormat(const Input &input) {
         return std::nullopt;
     return Failure{
         input.name +
-        ": this text is not LLVM IR, SPIR-V assembly or a log of IR dumps. A source file needs a name "
+        ": this text is not LLVM IR, SPIR-V assembly, MLIR or a log of IR dumps. A source file needs a name "
         "that ends in .c, .cpp, .rs, .cl, .cu, .hip, .hlsl, .slang or a GLSL stage such as .frag."};
 }
 

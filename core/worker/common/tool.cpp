@@ -59,25 +59,35 @@ std::string MemoryFile::content() const {
     return bytes;
 }
 
-Result<int> runProcess(const ProcessCall &call) {
-    const std::string &program = call.command.front();
+Process::Process(const ProcessCall &call) : program_(call.command.front()) {
     const MemoryFile input;
-    const MemoryFile trouble;
-    if (!writeAll(input.number(), call.input))
-        return Failure{"cannot write the input of " + program + ": " + std::strerror(errno)};
-    lseek(input.number(), 0, SEEK_SET);
-    const pid_t child = fork();
-    if (child == 0)
-        _exit(writeAll(trouble.number(), execute(call, input.number())) ? 1 : 2);
-    if (child < 0)
-        return Failure{program + " cannot be started: " + std::strerror(errno)};
+    if (writeAll(input.number(), call.input) && lseek(input.number(), 0, SEEK_SET) == 0)
+        child_ = fork();
+    if (child_ == 0)
+        _exit(writeAll(trouble_.number(), execute(call, input.number())) ? 1 : 2);
+    if (child_ < 0)
+        std::ignore = writeAll(trouble_.number(), std::string("cannot be started: ") + std::strerror(errno));
+}
+
+Result<int> Process::wait() {
     int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    if (const std::string cause = trouble.content(); !cause.empty()) {
+    if (const pid_t child = std::exchange(child_, -1); child > 0)
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (const std::string cause = trouble_.content(); !cause.empty()) {
         exitIfToolRanOutOfMemory(cause);
-        return Failure{program + ' ' + cause};
+        return Failure{program_ + ' ' + cause};
     }
     return status;
+}
+
+void Process::kill() {
+    if (child_ > 0)
+        ::kill(child_, SIGKILL);
+    std::ignore = wait();
+}
+
+Result<int> runProcess(const ProcessCall &call) {
+    return Process(call).wait();
 }
 
 void exitIfToolRanOutOfMemory(const std::string &messages) {

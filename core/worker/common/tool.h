@@ -32,6 +32,22 @@ struct ProcessCall {
     std::function<void()> inChild; ///< Called just before the program starts.
 };
 
+/// A program that has been started, and runs beside the worker.
+class Process {
+public:
+    explicit Process(const ProcessCall &call);
+    /// Waits for the program's end, and returns its `waitpid` status. The failure says why it could not be
+    /// started.
+    [[nodiscard]] Result<int> wait();
+    /// Ends the program at once.
+    void kill();
+
+private:
+    std::string program_;
+    MemoryFile trouble_;
+    int child_ = -1;
+};
+
 /// Runs the program, and returns its `waitpid` status. The failure says why it could not be started.
 [[nodiscard]] Result<int> runProcess(const ProcessCall &call);
 

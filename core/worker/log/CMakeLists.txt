@@ -1,2 +1,2 @@
 irscope_library(PRECOMPILED llvm USES irscope_syntax irscope_worker_common
-  PRIVATE_USES irscope_passes irscope_pipeline irscope_syntax llvm_headers)
+  PRIVATE_USES irscope_passes irscope_pipeline irscope_syntax irscope_worker_spirv llvm_headers)

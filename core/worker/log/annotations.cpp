@@ -56,7 +56,7 @@ AnnotationId Annotations::add(Tag tag) {
     unsent_.push_back(
         {{isAttributes(tag), shown, tables_.intern(LineTemplate{LineKind::Attributes, unknown})}});
     isGroup_.push_back(isAttributes(tag));
-    return AnnotationId(isGroup_.size());
+    return AnnotationId(first_ + isGroup_.size());
 }
 
 AnnotationId Annotations::idFor(Tag tag, const llvm::DenseSet<AnnotationId> &taken) {
@@ -120,7 +120,7 @@ void Annotations::guessGroup(AnnotationId id, StringRef comment, AnnotationId ol
 
 void Annotations::send() {
     for (; !unsent_.empty(); unsent_.pop_front(), ++sent_)
-        tables_.sink().send(std::move(unsent_.front().annotation));
+        tables_.add(std::move(unsent_.front().annotation));
 }
 
 } // namespace irscope::log

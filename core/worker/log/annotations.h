@@ -30,7 +30,7 @@ public:
     /// Builds a group's text from a "Function Attrs" comment and the string attributes of `oldGroup`.
     void guessGroup(AnnotationId id, llvm::StringRef comment, AnnotationId oldGroup);
 
-    [[nodiscard]] bool isGroup(AnnotationId id) const { return isGroup_[number(id) - 1]; }
+    [[nodiscard]] bool isGroup(AnnotationId id) const { return isGroup_[number(id) - first_ - 1]; }
     /// Returns the branch weights of a known `!prof` node, and nothing for other annotations.
     [[nodiscard]] std::vector<double> weightsOf(AnnotationId id) const { return weights_.lookup(id); }
 
@@ -66,7 +66,9 @@ private:
     llvm::DenseMap<AnnotationId, std::vector<double>> weights_;
     std::vector<bool> isGroup_;
     std::deque<Unsent> unsent_;
-    std::uint32_t sent_ = 0;
+    const std::uint32_t first_ =
+        tables_.annotationCount(); ///< The number of annotations before this module's.
+    std::uint32_t sent_ = first_;
 };
 
 } // namespace irscope::log

@@ -1,6 +1,8 @@
 #include "worker/log/dump_reader.h"
 
+#include "protocol/input_detection.h"
 #include "worker/log/banner.h"
+#include "worker/log/mlir/dump_reader.h"
 #include "worker/log/tokens.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -14,8 +16,6 @@ namespace {
 using Form = Dump::Form;
 using llvm::StringRef;
 
-/// If the output between two dumps is much longer than this, its middle is dropped.
-constexpr std::size_t maxOutputBytes = std::size_t{1} << 20;
 constexpr llvm::StringLiteral bannerPrefix = "*** IR Dump ";
 constexpr llvm::StringLiteral machineEndPrefix = "# End machine code for function ";
 
@@ -112,6 +112,7 @@ void DumpReader::reset() {
     dump_.moduleName = std::exchange(nextModuleName_, {});
     dump_.form = dump_.moduleName.empty() ? Form::None : Form::Module;
     dump_.line = lines_.number();
+    dump_.isPrelude = !std::exchange(hasStarted_, true);
     dump_.isTruncated = endsInCode_ = false;
     followsOpenFunction_ = state_ == ParseState::Function || state_ == ParseState::Machine;
     state_ = nextBanner_ ? ParseState::Outside : ParseState::PastCode;
@@ -161,7 +162,7 @@ bool DumpReader::takeBanner(StringRef line) {
         return false;
     nextModuleName_ = nextBanner_->moduleName;
     if (!message.empty())
-        addOutput(message);
+        appendOutput(dump_.otherOutput, message);
     return true;
 }
 
@@ -183,6 +184,10 @@ const Dump *DumpReader::next() {
         }
         if (hasStars && takeBanner(line))
             break;
+        if (mlir::isBanner(line) || (dump_.line == 0 && isSpirvBanner(line))) {
+            lines_.unread();
+            break;
+        }
         // A truncated banner would look like a comment in the previous dump, which is complete.
         if (const StringRef words = line.substr(1).ltrim();
             lines_.isTruncated() && line.starts_with(';') && (words.empty() || words.starts_with('*'))) {
@@ -204,7 +209,7 @@ const Dump *DumpReader::next() {
         if (const bool isCode = takeCode(line); !line.empty()) {
             endsInCode_ = isCode;
             if (!isCode)
-                addOutput(line);
+                appendOutput(dump_.otherOutput, line);
         }
     }
     dump_.isLast = !nextBanner_;
@@ -348,13 +353,6 @@ void DumpReader::close() {
     if (dump_.form == Form::None)
         dump_.form = Form::Functions;
     state_ = ParseState::Outside;
-}
-
-void DumpReader::addOutput(StringRef line) {
-    std::string &output = dump_.otherOutput;
-    output.append(line).push_back('\n');
-    if (output.size() > 2 * maxOutputBytes)
-        output.replace(maxOutputBytes / 2, output.size() - maxOutputBytes, "\n[some text is left out]\n");
 }
 
 } // namespace irscope::log

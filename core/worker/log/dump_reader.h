@@ -31,6 +31,7 @@ struct Dump {
     std::uint64_t line = 0;
     Form form = Form::None;
     bool isTruncated = false; ///< The dump is incomplete, so none of it can be trusted.
+    bool isPrelude = false;   ///< Only the output before the first banner.
     bool isLast = false;
     std::string code; ///< The text of the pieces, or of the blocks.
     std::vector<Piece> pieces;
@@ -50,8 +51,8 @@ class DumpReader {
 public:
     explicit DumpReader(LineReader &lines) : lines_(lines) {}
 
-    /// Returns the next dump, valid until the next call, or null at the end. The first dump has no banner and
-    /// no code, only the output before the first banner.
+    /// Returns the next dump, valid until the next call, or null at the end or at a dump of another language.
+    /// The first dump has no banner and no code, only the output before the first banner.
     [[nodiscard]] const Dump *next();
 
 private:
@@ -67,13 +68,13 @@ private:
     void open(Version::Kind kind, llvm::StringRef line);
     void append(llvm::StringRef line);
     void close();
-    void addOutput(llvm::StringRef line);
     [[nodiscard]] bool isIncomplete() const;
 
     LineReader &lines_;
     Dump dump_;
     std::optional<DumpBanner> nextBanner_;
     std::string nextModuleName_;
+    bool hasStarted_ = false;
     ParseState state_ = ParseState::PastCode;
     std::optional<std::uint32_t> lastNumber_; ///< The last value number seen in the current function.
     bool endsInCode_ = false;

@@ -7,7 +7,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fcntl.h>
 #include <filesystem>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 #include <utility>
 
 namespace irscope::log {
@@ -42,10 +46,27 @@ LineReader::LineReader(const Input &input) {
         progress_.total = size;
 }
 
+LineReader::LineReader(Descriptor pipe) : pipe_(std::move(pipe)), progress_{.total = UINT64_MAX} {
+    fcntl(pipe_.number(), F_SETPIPE_SZ, 4 * chunkSize);
+}
+
+bool LineReader::isIdle() const {
+    constexpr int milliseconds = 200;
+    pollfd waiting{pipe_.number(), POLLIN};
+    return pipe_ && !repeats_ && at_ == buffer_.size() && poll(&waiting, 1, milliseconds) == 0;
+}
+
 bool LineReader::fill() {
     // Text that a compiler appends meanwhile is ignored until the log is read again.
     std::string chunk(std::min<std::uint64_t>(chunkSize, progress_.total - progress_.done), '\0');
-    if (file_.is_open()) {
+    if (pipe_) {
+        // A compiler writes a few bytes at a time. To be woken for each write would slow both sides down.
+        if (int waiting = 0;
+            ioctl(pipe_.number(), FIONREAD, &waiting) == 0 && std::size_t(waiting) < chunkSize / 16)
+            usleep(2000);
+        chunk.resize(
+            std::max<ssize_t>(TEMP_FAILURE_RETRY(read(pipe_.number(), chunk.data(), chunk.size())), 0));
+    } else if (file_.is_open()) {
         chunk.resize(file_.read(chunk.data(), std::ssize(chunk)).gcount());
         if (file_.bad())
             error_ = std::strerror(errno);
@@ -91,6 +112,8 @@ void LineReader::convertBareReturns(std::string &chunk) {
 }
 
 std::optional<std::string_view> LineReader::next() {
+    if (std::exchange(repeats_, false))
+        return line_;
     std::size_t end = buffer_.find('\n', at_);
     while (end == std::string::npos) {
         const std::size_t searched = buffer_.size() - at_;
@@ -116,7 +139,14 @@ std::optional<std::string_view> LineReader::next() {
             cleanedLine_.replace(at, noBreak.size(), " ");
         line = cleanedLine_;
     }
-    return line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    return line_ = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+}
+
+void appendOutput(std::string &output, std::string_view line) {
+    constexpr std::size_t maxBytes = std::size_t{1} << 20;
+    output.append(line).push_back('\n');
+    if (output.size() > 2 * maxBytes)
+        output.replace(maxBytes / 2, output.size() - maxBytes, "\n[some text is left out]\n");
 }
 
 } // namespace irscope::log

@@ -99,7 +99,7 @@ std::uint32_t sizeOf(const RowBlock &block) {
 } // namespace
 
 LoggedGlobal::LoggedGlobal(const std::string &name, Version::Kind kind, Tables &tables)
-    : version_{.id = tables.newId(), .kind = kind, .name = tables.intern(name)} {
+    : version_{.id = tables.newId(name), .kind = kind, .name = tables.intern(name)} {
     if (const std::string demangled = llvm::demangle(name); demangled != name)
         version_.demangled = tables.intern(demangled);
 }

@@ -163,7 +163,7 @@ LoggedModule::MaybeStep LoggedModule::precedingStep(const Member &member) {
 StepIndex LoggedModule::attribute(Member &member, const DumpComparison &result, AttributionHint hint) {
     const auto isOpen = [&](MaybeStep step) { return pendingSteps_.isUnsettled(step); };
     if (!member.isDumped && name_.empty())
-        return StepIndex::Input;
+        return input_;
     if (!member.isDumped && member.isAlive && isOpen(member.changed) && hint != AttributionHint::Dead)
         return *member.changed;
     const MaybeStep preceding = precedingStep(member);
@@ -271,7 +271,7 @@ void LoggedModule::expectOutliner(const Dump &dump) {
 void LoggedModule::record(Member &member, StepIndex step, const std::vector<ValueId> &oldReferences) {
     step = addVersion(member, step, member.global.version());
     member.isDumped = true;
-    if (step != StepIndex::Input) {
+    if (step != input_) {
         lastChange_ = std::max(lastChange_, MaybeStep(step));
         if (pendingSteps_[step].start.pass == argumentPromotion_ && member.covered == step)
             expectChangesInCallers(member, step);
@@ -290,7 +290,7 @@ void LoggedModule::record(Member &member, StepIndex step, const std::vector<Valu
 
 /// Adds an empty version for each newly referenced global, so that it has a name before a dump shows it.
 void LoggedModule::addEmptyVersions(StepIndex step) {
-    step = name_.empty() ? StepIndex::Input : step;
+    step = name_.empty() ? input_ : step;
     for (Member *member : std::exchange(unversioned_, {}))
         if (!member->isAlive && member->seenIn == 0)
             addVersion(*member, step, member->global.version());
@@ -298,7 +298,7 @@ void LoggedModule::addEmptyVersions(StepIndex step) {
 
 void LoggedModule::finish() {
     if (name_.empty())
-        addEmptyVersions(StepIndex::Input);
+        addEmptyVersions(input_);
 }
 
 void LoggedModule::remove(Member &member, StepIndex step) {
@@ -401,7 +401,7 @@ void LoggedModule::readBlocks(const Dump &dump, ValueId function, DumpContext du
             note(*dumpContext.after, noEarlierDump);
         record(member, attribute(member, result, AttributionHint::None), oldReferences);
         member.maybeChangedBy = member.changed;
-        if (member.global.hasUndefinedValues() && !hadLooseEnds && member.changed != StepIndex::Input)
+        if (member.global.hasUndefinedValues() && !hadLooseEnds && member.changed != input_)
             note(*member.changed, std::string("The dump shows only the ") + (isRegion ? "region" : "loop") +
                                       ". The rest of the function may be out of date.");
     } else if (result.isRenumbered && !pendingSteps_.isUnsettled(member.maybeChangedBy)) {
@@ -524,8 +524,7 @@ void LoggedModule::read(const Dump &dump, DumpContext dumpContext) {
     for (const Member *member : shown)
         order.push_back(member->global.id());
     if (order != order_)
-        pendingSteps_[name_.empty() ? StepIndex::Input : pendingSteps_.latest()].order = order_ =
-            std::move(order);
+        pendingSteps_[name_.empty() ? input_ : pendingSteps_.latest()].order = order_ = std::move(order);
     name_ = dump.moduleName;
     if (awaitsMachineCode_)
         pendingSteps_.settleBefore(*lastOnModule_);

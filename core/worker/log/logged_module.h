@@ -1,6 +1,7 @@
 /// Tracks the module that a log describes, and attributes each change that a dump shows to a step.
 #pragma once
 
+#include "worker/log/annotations.h"
 #include "worker/log/dump_reader.h"
 #include "worker/log/logged_global.h"
 #include "worker/log/pending_steps.h"
@@ -97,6 +98,7 @@ private:
     Tables &tables_;
     Annotations &annotations_;
     PendingSteps &pendingSteps_;
+    const StepIndex input_ = pendingSteps_.latest(); ///< The step that has the module before its passes.
     TextId argumentPromotion_;
     std::deque<Member> members_; ///< The first is the preamble.
     llvm::StringMap<Member *> byName_;

@@ -11,13 +11,23 @@ StepIndex PendingSteps::begin(StepStart start) {
     return latest();
 }
 
+StepIndex PendingSteps::beginAfresh(StepStart start) {
+    finish(false);
+    settled_ = sent_;
+    Entry &entry = held_.emplace_back(Entry{std::move(start)});
+    for (const ValueId id : std::exchange(members_, {}))
+        entry.changes.emplace_back(record::Removed{id});
+    return latest();
+}
+
 void PendingSteps::finish(bool crashed) {
     while (!held_.empty())
         sendFirst(!crashed || held_.size() > 1);
 }
 
 void PendingSteps::sendFirst(bool ends) {
-    annotations_.send();
+    if (beforeSending)
+        beforeSending();
     Entry &entry = held_.front();
     const bool isInput = sent_ == 0;
     if (!isInput)

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "worker/common/channel.h"
-#include "worker/log/annotations.h"
+
+#include <llvm/ADT/DenseSet.h>
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <variant>
 
 namespace irscope::log {
@@ -21,9 +23,11 @@ public:
         std::vector<ValueId> order; ///< The order of functions and globals, if a dump changed it.
     };
 
-    PendingSteps(Channel &channel, Annotations &annotations) : channel_(channel), annotations_(annotations) {}
+    explicit PendingSteps(Channel &channel) : channel_(channel) {}
 
     StepIndex begin(StepStart start);
+    /// Sends all steps so far, and begins one that removes every function and global.
+    StepIndex beginAfresh(StepStart start);
     /// Marks all steps so far as settled (complete). They are sent when later steps begin.
     void settle() { settleBefore(next(latest())); }
     void settleBefore(StepIndex step) { settled_ = std::max(settled_, number(step)); }
@@ -37,12 +41,13 @@ public:
     /// Returns the entry of `step`, which must be unsettled or one of the last two.
     Entry &operator[](StepIndex step) { return held_.at(number(step) - sent_); }
 
+    std::function<void()> beforeSending; ///< Sends what the versions of a step may refer to.
+
 private:
     void sendFirst(bool ends);
     void sendOrder(const std::vector<ValueId> &order);
 
     Channel &channel_;
-    Annotations &annotations_;
     std::deque<Entry> held_{1};
     std::uint32_t sent_ = 0;
     std::uint32_t settled_ = 0;

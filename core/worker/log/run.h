@@ -1,4 +1,4 @@
-/// Reads a compiler's log of IR dumps (-print-after-all, -print-changed, ...) and sends it as a trace.
+/// Reads a compiler's dumps of LLVM IR, MLIR or SPIR-V, and sends them as a trace.
 #pragma once
 
 #include "worker/common/channel.h"

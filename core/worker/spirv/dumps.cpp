@@ -1,6 +1,7 @@
 #include "worker/spirv/dumps.h"
 
 #include "base/text.h"
+#include "protocol/input_detection.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -10,14 +11,6 @@ namespace irscope::spirv {
 namespace {
 
 using llvm::StringRef;
-
-/// Takes a dump off the front of the text. It ends with an empty line.
-std::string_view takeDump(std::string_view &text) {
-    const std::string_view all = text;
-    while (!text.empty() && text.front() != '\n')
-        std::ignore = takeStatement(text);
-    return all.substr(0, all.size() - text.size());
-}
 
 /// Returns the wall time in a line of --time-report, which has a pass and then six numbers.
 std::optional<double> secondsIn(StringRef line) {
@@ -144,6 +137,13 @@ std::string DumpNumbering::numbered(std::string_view dump) {
     return text;
 }
 
+std::string_view takeDump(std::string_view &text) {
+    const std::string_view all = text;
+    while (!text.empty() && text.front() != '\n')
+        std::ignore = takeStatement(text);
+    return all.substr(0, all.size() - text.size());
+}
+
 Replayed replayDumps(std::string_view printed, const Words &input, const PassObserver &observer) {
     const Result<std::vector<Statement>> statements = statementsOf(input);
     if (!statements)
@@ -158,7 +158,7 @@ Replayed replayDumps(std::string_view printed, const Words &input, const PassObs
         if (const std::optional<double> seconds = secondsIn(line)) {
             pass.time =
                 std::chrono::round<std::chrono::microseconds>(std::chrono::duration<double>(*seconds));
-        } else if (line.starts_with("; IR before pass ") || line == "; IR after last pass") {
+        } else if (isSpirvBanner(line)) {
             const std::string_view dump = takeDump(printed);
             if (last && dump != *last) {
                 Assembled assembled =

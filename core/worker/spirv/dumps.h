@@ -37,6 +37,9 @@ private:
     std::uint32_t lastId_ = 0x3FFFFF;
 };
 
+/// Takes a dump off the front of the text. It ends with an empty line.
+[[nodiscard]] std::string_view takeDump(std::string_view &text);
+
 struct Replayed {
     std::optional<Failure> failure;
     std::string lastMessages; ///< What was printed after the last dump.

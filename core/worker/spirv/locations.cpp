@@ -103,16 +103,16 @@ std::vector<AnnotationId> SourceLocations::of(const Declarations &module, const 
 }
 
 AnnotationId SourceLocations::nodeOf(const std::string &start, AnnotationId operand) {
-    const auto [known, isNew] = nodes_.try_emplace({start, operand}, AnnotationId(nodes_.size() + 1));
+    const auto [known, isNew] = nodes_.try_emplace({start, operand});
     if (isNew) {
         LineTemplate text{LineKind::Attributes, start + ')'};
-        Annotation node{.number = number(known->second)};
+        Annotation node{.number = std::uint32_t(nodes_.size())};
         if (operand != AnnotationId::None) {
             text.placeholders.push_back({std::uint32_t(start.size()), Placeholder::Kind::Annotation});
             node.operands.push_back(number(operand));
         }
         node.lineTemplate = tables_.intern(std::move(text));
-        tables_.sink().send(std::move(node));
+        known->second = tables_.add(std::move(node));
     }
     return known->second;
 }

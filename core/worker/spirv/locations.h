@@ -9,7 +9,7 @@
 
 namespace irscope::spirv {
 
-/// Numbers the trace's metadata nodes, so a trace can have only one of these, and no LLVM IR beside it.
+/// Numbers its metadata nodes from 0, so a trace can have only one of these, and no LLVM IR beside it.
 class SourceLocations {
 public:
     explicit SourceLocations(Tables &tables) : tables_(tables) {}

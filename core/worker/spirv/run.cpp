@@ -32,6 +32,22 @@ void warnOfUnusedSettings(const RunRequest &request, Channel &channel) {
             "--spirv-passes changes nothing here: SPIR-V input takes its flags from --passes"});
 }
 
+/// Disables the passes that the request names, and sends the pipeline.
+std::optional<Failure> sendPipeline(RunRequest &request, Channel &channel) {
+    Pipeline &pipeline = request.settings.pipeline;
+    for (std::string name : request.disabled) {
+        name.erase(0, name.find_first_not_of('-'));
+        if (disableAll(pipeline, name) > 0)
+            continue;
+        if (const std::vector<std::string> names = passNames(); std::ranges::count(names, name) == 0)
+            return Failure{"cannot disable '" + name + "': there is no such pass." + suggestion(name, names)};
+        channel.send(
+            record::Warning{"'" + name + "' is not in the pipeline, so disabling it changes nothing"});
+    }
+    channel.send(pipeline);
+    return checkPasses(pipeline);
+}
+
 std::optional<Failure> expandPipeline(RunRequest &request, Channel &channel) {
     Pipeline &pipeline = request.settings.pipeline;
     // Another SPIRV-Tools has other presets, which replace those that the user has not touched.
@@ -44,17 +60,7 @@ std::optional<Failure> expandPipeline(RunRequest &request, Channel &channel) {
         if (!pipeline.expanded || fresh.expandedText != pipeline.expandedText)
             pipeline = std::move(fresh);
     }
-    for (std::string name : request.disabled) {
-        name.erase(0, name.find_first_not_of('-'));
-        if (disableAll(pipeline, name) > 0)
-            continue;
-        if (const std::vector<std::string> names = passNames(); std::ranges::count(names, name) == 0)
-            return Failure{"cannot disable '" + name + "': there is no such pass." + suggestion(name, names)};
-        channel.send(
-            record::Warning{"'" + name + "' is not in the pipeline, so disabling it changes nothing"});
-    }
-    channel.send(pipeline);
-    return checkPasses(pipeline);
+    return sendPipeline(request, channel);
 }
 
 /// Returns the pipeline's flags, also before it is expanded.
@@ -149,8 +155,11 @@ class Recorders {
 public:
     explicit Recorders(Tables &tables) : tables_(tables), locations_(tables) {}
 
-    void add(const std::string &name, const Words &words, const Words &twin) {
-        recorders_.emplace_back(tables_, ModuleOrigin{.kernel = name, .isStage = !name.empty()}, &locations_);
+    void add(const std::string &name, const Words &words, const Words &twin,
+             const std::unordered_map<std::string, ValueId> &inheritedIds = {}) {
+        recorders_.emplace_back(
+            tables_, ModuleOrigin{.kernel = name, .inheritedIds = inheritedIds, .isStage = !name.empty()},
+            &locations_);
         at(recorders_.size() - 1).record(words, Numbering::Kept, twin);
     }
 
@@ -169,9 +178,13 @@ private:
     std::deque<Recorder> recorders_;
 };
 
+bool runsInSpirvOpt(const PassNode &node) {
+    return node.enabled && node.stage == Stage::OptimiseSpirv;
+}
+
 /// Returns the only module that an export asks for, or nothing if it asks for all.
 std::optional<std::size_t> onlyModule(const RunRequest &request, const std::vector<std::string> &names,
-                                      Channel &channel) {
+                                      StepIndex latest, Channel &channel) {
     if (names.size() > 1 && !request.exportKernel.empty()) {
         const auto found = llvm::find(names, request.exportKernel);
         if (found == names.end())
@@ -181,19 +194,61 @@ std::optional<std::size_t> onlyModule(const RunRequest &request, const std::vect
     }
     if (request.exportFormat != ExportFormat::AsShown)
         return std::nullopt;
-    const std::size_t stepsEach =
-        llvm::count_if(request.settings.pipeline.passes, std::mem_fn(&PassNode::enabled));
-    const std::size_t step = number(request.exportStep);
+    const std::size_t stepsEach = llvm::count_if(request.settings.pipeline.passes, runsInSpirvOpt);
+    const std::size_t step = number(request.exportStep) - number(latest);
     return step == 0 || stepsEach == 0 ? 0 : std::min((step - 1) / stepsEach, names.size() - 1);
 }
 
-} // namespace
-
-void run(RunRequest request, Channel &channel) {
+void requireSpirvFormat(const RunRequest &request, Channel &channel) {
     const ExportFormat format = request.exportFormat;
     if (format != ExportFormat::None && format < ExportFormat::Spirv)
         channel.finish(
             Failure{request.input.name + ": a SPIR-V module can be exported only as .spv or .spvasm"});
+}
+
+[[noreturn]] void optimiseAndExit(const RunRequest &request, Channel &channel, StepWriter &steps,
+                                  const std::vector<Words> &modules, const std::vector<Words> &twins,
+                                  Recorders &recorders) {
+    const ExportFormat format = request.exportFormat;
+    const std::vector<std::string> names = namesOf(modules);
+    channel.sendPhase("running passes");
+    steps.setSkips(request.settings.skips);
+    StepRunner runner(request, channel, steps);
+    const std::optional<std::size_t> only = onlyModule(request, names, steps.latest(), channel);
+    std::vector<std::pair<std::string, Words>> results;
+    for (std::size_t i = 0; i < modules.size(); ++i) {
+        runner.setKernel(names[i]);
+        if (only.value_or(i) == i) {
+            Recorder *recorder = format == ExportFormat::None ? &recorders.at(i) : nullptr;
+            results.emplace_back(names[i],
+                                 runner.optimise(modules[i], rulesFor(request, false), recorder, twins[i]));
+            continue;
+        }
+        for (const PassNode &node : request.settings.pipeline.passes)
+            if (runsInSpirvOpt(node))
+                runner.skip(node);
+    }
+    if (request.exportStep != lastStep && request.exportStep > steps.latest())
+        channel.finish(noSuchStep(request.exportStep, steps.latest()));
+    if (format == ExportFormat::None)
+        channel.finish(record::Done{});
+    for (const auto &[name, words] : results) {
+        Result<record::Exported> file = exportModule(words, rulesFor(request, true), format);
+        if (!file)
+            channel.finish(
+                Failure{file.failure().message +
+                        (hasHlsl(request) ? "\nHLSL needs all the passes of --legalize-hlsl." : "")});
+        file->kernel = name;
+        channel.send(*file);
+    }
+    channel.finish(record::Done{});
+}
+
+} // namespace
+
+void run(RunRequest &request, Channel &channel, StepWriter &steps) {
+    const ExportFormat format = request.exportFormat;
+    requireSpirvFormat(request, channel);
     warnOfUnusedSettings(request, channel);
     const std::vector<ShaderModule> shaders = compileShaders(request, channel);
     channel.sendPhase("reading " + request.input.name, true);
@@ -214,45 +269,33 @@ void run(RunRequest request, Channel &channel) {
     if (failure)
         channel.finish(refusal.value_or(*failure));
     const std::vector<std::string> names = namesOf(modules);
-    Tables tables(channel);
-    Recorders recorders(tables);
+    Recorders recorders(steps.tables());
     for (std::size_t i = 0; format == ExportFormat::None && i < modules.size(); ++i)
         recorders.add(names[i], modules[i], shaders[i].twin);
     if (refusal)
         channel.finish(*refusal);
 
-    channel.sendPhase("running passes");
-    StepWriter steps(tables);
-    steps.setSkips(request.settings.skips);
-    StepRunner runner(request, channel, steps);
-    const std::optional<std::size_t> only = onlyModule(request, names, channel);
-    std::vector<std::pair<std::string, Words>> results;
-    for (std::size_t i = 0; i < modules.size(); ++i) {
-        runner.setKernel(names[i]);
-        if (only.value_or(i) == i) {
-            Recorder *recorder = format == ExportFormat::None ? &recorders.at(i) : nullptr;
-            results.emplace_back(
-                names[i], runner.optimise(modules[i], rulesFor(request, false), recorder, shaders[i].twin));
-            continue;
-        }
-        for (const PassNode &node : request.settings.pipeline.passes)
-            if (node.enabled)
-                runner.skip(node);
-    }
-    if (request.exportStep != lastStep && request.exportStep > steps.latest())
-        channel.finish(noSuchStep(request.exportStep, steps.latest()));
-    if (format == ExportFormat::None)
-        channel.finish(record::Done{});
-    for (const auto &[name, words] : results) {
-        Result<record::Exported> file = exportModule(words, rulesFor(request, true), format);
-        if (!file)
-            channel.finish(
-                Failure{file.failure().message +
-                        (hasHlsl(request) ? "\nHLSL needs all the passes of --legalize-hlsl." : "")});
-        file->kernel = name;
-        channel.send(*file);
-    }
-    channel.finish(record::Done{});
+    std::vector<Words> twins;
+    std::ranges::transform(shaders, std::back_inserter(twins), &ShaderModule::twin);
+    optimiseAndExit(request, channel, steps, modules, twins, recorders);
+}
+
+void runTranslated(RunRequest &request, Channel &channel, StepWriter &steps,
+                   const std::vector<Words> &modules,
+                   const std::unordered_map<std::string, ValueId> &inheritedIds) {
+    requireSpirvFormat(request, channel);
+    const std::vector<std::string> names = namesOf(modules);
+    Recorders recorders(steps.tables());
+    for (std::size_t i = 0; request.exportFormat == ExportFormat::None && i < modules.size(); ++i)
+        recorders.add(names[i], modules[i], {},
+                      i == 0 ? inheritedIds : std::unordered_map<std::string, ValueId>());
+    Pipeline &pipeline = request.settings.pipeline;
+    if (!std::exchange(pipeline.spirvExpanded, true))
+        if (const std::optional<Failure> failure = appendPasses(pipeline, request.settings.spirvPasses))
+            channel.finish(Failure{"SPIR-V " + failure->message});
+    if (const std::optional<Failure> refusal = sendPipeline(request, channel))
+        channel.finish(*refusal);
+    optimiseAndExit(request, channel, steps, modules, std::vector<Words>(modules.size()), recorders);
 }
 
 } // namespace irscope::spirv

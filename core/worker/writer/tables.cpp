@@ -42,6 +42,18 @@ InstructionIndex Tables::add(Instruction instruction) {
     return InstructionIndex{instructions_++};
 }
 
+AnnotationId Tables::add(Annotation annotation) {
+    sink_.send(std::move(annotation));
+    return AnnotationId{++annotations_};
+}
+
+ValueId Tables::newId(std::string_view name) {
+    if (!inheritedIds_.empty())
+        if (const auto inherited = inheritedIds_.extract(std::string(name)))
+            return inherited.mapped();
+    return newId();
+}
+
 BlockIndex Tables::add(Block block) {
     sink_.send(std::move(block));
     return BlockIndex{blocks_++};

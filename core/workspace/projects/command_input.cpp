@@ -7,6 +7,7 @@
 #include "toolchain/commands/command_files.h"
 #include "toolchain/commands/response_files.h"
 #include "toolchain/compiler_command.h"
+#include "toolchain/mlir_command.h"
 #include "workspace/command_line.h"
 #include "workspace/projects/entry_settings.h"
 
@@ -23,13 +24,17 @@ std::string fileNameOf(const std::string &path) {
 
 /// Returns the command's only source file, or else an input that stands for the whole command.
 Result<Input> inputOfCommand(const Settings &settings) {
-    const CommandFiles files = filesOfCommand(settings.command);
+    const std::optional<std::string> mlir = mlirInputOf(settings.command);
+    const CommandFiles files =
+        mlir ? CommandFiles{{{*mlir, Input::Format::Mlir}}} : filesOfCommand(settings.command);
     if (files.sources.size() == 1 && files.sources.front().format != Input::Format::Command) {
         const auto &[name, format] = files.sources.front();
         Result<Input> file =
             readInput(QString::fromStdString(name == "-" ? name : pathIn(settings.directory, name)));
         if (!file)
             return file;
+        if (file->isLog() && mlir)
+            return Failure{name + " is a log, not a module. Open it without a command"};
         if (!file->isLog())
             return Input{name == "-" ? file->name : name, file->path, format, std::move(file->bytes)};
     }
@@ -88,7 +93,8 @@ Result<PreparedInput> prepareCommand(const RunOptions &given) {
         return Failure{words.front() +
                        ": there is no such compiler. What follows -- is a compiler's command, "
                        "such as clang-22 -O2 -c a.c"};
-    defaultToOwnTarget(options);
+    if (!mlirInputOf(settings.command))
+        defaultToOwnTarget(options);
     Result<Input> input = inputOfCommand(settings);
     Result<PreparedInput> prepared = input ? prepareAsGiven(std::move(*input), options) : input.failure();
     if (!prepared)

@@ -36,7 +36,7 @@ QString randomType(QRandomGenerator &random, int depth) {
 
 } // namespace
 
-class Spelling : public QObject {
+class Spellings : public QObject {
     Q_OBJECT
 
 private slots:
@@ -86,5 +86,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(Spelling)
+QTEST_GUILESS_MAIN(Spellings)
 #include "spelling.moc"

@@ -176,7 +176,7 @@ QFont FunctionModel::fontAt(int row) const {
         font.setBold(diffAt(row) && diffAt(row)->differs());
     else
         font.setBold(!selection_.isWholeRun() && !inBaseline &&
-                     trace.versionAt(function, selection_.base()) != trace.versionAt(function, step));
+                     trace.changesBetween(function, selection_.base(), step));
     return font;
 }
 

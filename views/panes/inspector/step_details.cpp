@@ -5,6 +5,7 @@
 #include "io/shell.h"
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
+#include "pipeline/stages.h"
 #include "views/widgets/facts_view.h"
 #include "views/widgets/function_name.h"
 #include "views/widgets/style.h"
@@ -139,9 +140,12 @@ void describeStep(Page &page, const Selection &selection, const Document &docume
     const Step &step = trace[index];
     page.title(displayName(trace[step.start.pass]));
     const PassNode *node = findNode(document.settings().pipeline, step.start.node);
-    const bool isSpirvOpt = node && node->stage == Stage::OptimiseSpirv;
-    page.paragraph(
-        displayName(explain(trace[step.start.pass], isSpirvOpt ? Language::Spirv : Language::Llvm)));
+    // A step of a log, or one that runs inside another, has no node. The code before it has its language.
+    const std::span<const ValueId> members = trace.members(previous(index));
+    const Version *code = members.empty() ? nullptr : trace.versionAt(members.front(), previous(index));
+    const PassNode pass{.name = trace[step.start.pass],
+                        .stage = node ? node->stage : stageOf(code ? code->language : Language::Llvm)};
+    page.paragraph(displayName(explain(pass, document.host().passes)));
     QString unit = step.start.functions.size() == 1
                        ? functionName(appearance, trace, step.start.functions.front(), index)
                        : appearance.nameOf(trace[step.start.unit]);
@@ -160,7 +164,8 @@ void describeStep(Page &page, const Selection &selection, const Document &docume
                                                     .arg(sizeAt(trace, function, previous(index)))
                                                     .arg(sizeAt(trace, function, index)));
     addOutput(page, trace, index, selection.function());
-    if (!step.failed && !step.skipped() && step.start.runReason != RunReason::Logged)
+    if (!step.failed && !step.skipped() && step.start.runReason != RunReason::Logged &&
+        pass.stage != Stage::Mlir)
         page.field(QObject::tr("Time"), duration(step.microseconds));
     if (const std::uint32_t bisectNumber = bisectNumberOf(trace, index, document))
         page.field(QObject::tr("opt-bisect number"), QString::number(bisectNumber));
@@ -196,7 +201,8 @@ void describeRun(Page &page, const Selection &selection, StepDetails::Sums &sums
     QString advice =
         QObject::tr("Click a step in the list to see what it did. Down and Up walk through the steps.");
     if (trace[reached].start.runReason != RunReason::Logged) {
-        page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
+        if (!document.input().isMlir()) // Its program gives no times.
+            page.field(QObject::tr("Time in passes"), duration(sums.microseconds));
         advice += QObject::tr(" Untick or drag a pass to see its effect.");
     }
     page.code(QObject::tr("Command in use"), displayName(shellJoin(document.host().command)));

@@ -257,7 +257,7 @@ QString ChangeModel::tooltipOf(const Row &row) const {
             << tr("Instructions before the first pass: %L1").arg(sizeAt(trace, steps_.function(), row.step));
     }
     if (const IndexedNode *indexed = find(row.node))
-        lines << describe(pipeline_, *indexed->node);
+        lines << describe(pipeline_, *indexed->node, document_.host().passes);
     return lines.isEmpty() ? QString() : plainTooltip(lines.join('\n'));
 }
 

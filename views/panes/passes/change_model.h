@@ -24,7 +24,7 @@ public:
         Kind kind = Kind::Step;
         StepIndex step{};
         NodeId node{}; ///< None for the input, an edit, a log's step or the set-up of a loop adaptor.
-        Stage stage{};
+        Stage stage = Stage::Optimise;
         bool operator==(const Row &) const = default;
     };
 

@@ -68,8 +68,11 @@ void PassPalette::search(const QString &text) {
                 return (name + ' ' + whole).contains(word, Qt::CaseInsensitive);
             }))
             continue;
-        auto *item = new QTreeWidgetItem(
-            {name, pass.language == Language::Spirv ? "SPIR-V" : nameOf(pass.level), about});
+        auto *item = new QTreeWidgetItem({name,
+                                          pass.language == Language::Spirv  ? "SPIR-V"
+                                          : pass.language == Language::Mlir ? "MLIR"
+                                                                            : nameOf(pass.level),
+                                          about});
         item->setData(0, Qt::UserRole, qulonglong{i});
         item->setData(2, Qt::UserRole, whole);
         if (!about.isEmpty())

@@ -191,10 +191,12 @@ void PassPane::showSettings() {
     const Pipeline &pipeline = document_.settings().pipeline;
     const QString whyNoEdits = document_.whyNot(Capability::Reorder);
     const QString whyNoTree = document_.whyNot(Capability::Skip);
-    text_->setText(QString::fromStdString(isUnedited(pipeline) ? pipeline.source : currentText(pipeline)));
+    text_->setText(QString::fromStdString(isUnedited(pipeline) && pipeline.language != Language::Mlir
+                                              ? pipeline.source
+                                              : currentText(pipeline)));
     text_->setCursorPosition(0);
     text_->setEnabled(document_.whyNot(Capability::Rerun).isEmpty());
-    tree_->present(pipeline, whyNoEdits.isEmpty());
+    tree_->present(pipeline, whyNoEdits.isEmpty(), document_.host().passes);
     whyReadOnly_->setText(whyNoEdits);
     whyReadOnly_->setVisible(!whyNoEdits.isEmpty());
     modes_->setTabEnabled(number(Mode::All), whyNoTree.isEmpty());

@@ -1,6 +1,7 @@
 #include "views/panes/passes/pass_row.h"
 
 #include "pipeline/explanations.h"
+#include "pipeline/mlir_pipeline.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
 #include "render/theme.h"
@@ -55,18 +56,22 @@ QSize PassRowDelegate::sizeHint(const QStyleOptionViewItem &option, const QModel
 }
 
 QString textOf(const PassNode &node) {
+    if (node.stage == Stage::Mlir)
+        return displayName(printMlirPass(node));
     const bool isFlag = node.stage == Stage::OptimiseSpirv && !node.parameters.empty();
     return displayName(isFlag ? node.name + '=' + node.parameters
                               : printPipeline(node.name, node.parameters));
 }
 
-QString describe(const Pipeline &pipeline, const PassNode &node) {
+QString describe(const Pipeline &pipeline, const PassNode &node, std::span<const CataloguedPass> ofProgram) {
     QString text = textOf(node).replace(';', "; ");
-    if (const std::string_view explanation = explain(node); !explanation.empty())
+    if (const std::string_view explanation = explain(node, ofProgram); !explanation.empty())
         text += '\n' + displayName(explanation);
     else if (node.isContainer())
         text += QObject::tr("\nRuns the passes in it on each %1")
-                    .arg(node.inner == Level::Scc ? "call-graph SCC" : nameOf(node.inner));
+                    .arg(node.stage == Stage::Mlir  ? displayName(node.name)
+                         : node.inner == Level::Scc ? "call-graph SCC"
+                                                    : nameOf(node.inner));
     if (!node.hiddenOptions.empty())
         text += QObject::tr("\nSet by the preset: %1").arg(displayName(node.hiddenOptions));
     if (node.required)

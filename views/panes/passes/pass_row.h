@@ -34,6 +34,7 @@ protected:
 [[nodiscard]] QString textOf(const PassNode &node);
 
 /// Returns plain text that says what the pass does, and what cannot be done with it.
-[[nodiscard]] QString describe(const Pipeline &pipeline, const PassNode &node);
+[[nodiscard]] QString describe(const Pipeline &pipeline, const PassNode &node,
+                               std::span<const CataloguedPass> ofProgram);
 
 } // namespace irscope

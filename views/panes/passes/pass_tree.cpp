@@ -47,7 +47,8 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
     constexpr std::size_t longestParameters = 12; // Longer parameters appear only in the tooltip.
     for (const PassNode &node : nodes) {
         const bool opensStage = &node == nodes.data() || (&node)[-1].stage != node.stage;
-        if (opensStage && parent == invisibleRootItem() && !pipeline_.loweredFor.empty()) {
+        if (opensStage && parent == invisibleRootItem() &&
+            (!pipeline_.loweredFor.empty() || hasStage(pipeline_, Stage::Translate))) {
             auto *heading = new QTreeWidgetItem(parent, {titleOf(node.stage)});
             heading->setFlags(Qt::ItemIsEnabled);
             heading->setData(0, PassRowDelegate::HeadingRole, true);
@@ -62,7 +63,7 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
         } else {
             item->setCheckState(0, node.enabled ? Qt::Checked : Qt::Unchecked);
         }
-        item->setToolTip(0, plainTooltip(describe(pipeline_, node)));
+        item->setToolTip(0, plainTooltip(describe(pipeline_, node, ofProgram_)));
         QFont style;
         style.setItalic(node.isContainer());
         style.setStrikeOut(!running || !node.enabled);
@@ -79,7 +80,9 @@ void PassTree::addItems(QTreeWidgetItem *parent, const std::vector<PassNode> &no
     }
 }
 
-void PassTree::present(const Pipeline &pipeline, bool canReorder) {
+void PassTree::present(const Pipeline &pipeline, bool canReorder,
+                       const std::vector<CataloguedPass> &ofProgram) {
+    ofProgram_ = ofProgram;
     if (std::exchange(canReorder_, canReorder) == canReorder && pipeline == pipeline_)
         return;
     const NodeId current = currentNode();

@@ -22,7 +22,7 @@ public:
     PassTree();
 
     /// Shows the pipeline. Keeps the current row, the scroll position and the collapsed containers.
-    void present(const Pipeline &pipeline, bool canReorder);
+    void present(const Pipeline &pipeline, bool canReorder, const std::vector<CataloguedPass> &ofProgram);
     void setEffects(const std::unordered_map<NodeId, Effect> &effects);
     /// Marks the node of the selected step.
     void setRunning(NodeId id);
@@ -52,6 +52,7 @@ private:
 
     PassGestures *gestures_;
     Pipeline pipeline_;
+    std::vector<CataloguedPass> ofProgram_;
     bool canReorder_ = true;
     std::unordered_map<NodeId, QTreeWidgetItem *> items_;
     NodeId running_{};

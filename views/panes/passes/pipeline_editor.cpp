@@ -61,7 +61,10 @@ void PipelineEditor::updateActions() {
     toggle->setText(node && !node->enabled ? tr("Tick pass") : tr("Untick pass"));
     update(toggle, node && !node->required, Capability::Skip);
     for (QAction *action : {moveUp, moveDown, parameters, remove})
-        update(action, node && !isFixed(pipeline, *node), Capability::Reorder);
+        update(action,
+               node && !isFixed(pipeline, *node) &&
+                   (action != parameters || node->stage != Stage::Mlir || !node->isContainer()),
+               Capability::Reorder);
     update(add, pipeline.expanded, Capability::Reorder);
     update(copy, pipeline.expanded, Capability::Export);
     if (add->isEnabled())
@@ -108,10 +111,10 @@ void PipelineEditor::withCatalogue(std::function<void()> then) {
 
 void PipelineEditor::askForPass() {
     std::vector<CataloguedPass> passes = catalogue_;
-    if (!document_.settings().target.isGpu()) // A GPU target runs both LLVM and SPIR-V passes.
-        std::erase_if(passes, [&](const CataloguedPass &pass) {
-            return pass.language != document_.input().language();
-        });
+    passes.insert(passes.begin(), document_.host().passes.begin(), document_.host().passes.end());
+    std::erase_if(passes, [&](const CataloguedPass &pass) {
+        return !runsPassesOf(document_.settings().pipeline, pass.language);
+    });
     auto *palette =
         deletedOnClose(new PassPalette(std::move(passes), !document_.settings().plugins.empty(), &parent_));
     connect(palette, &PassPalette::passPicked, this, &PipelineEditor::insert);
@@ -136,9 +139,7 @@ void PipelineEditor::addFromPlugin(const std::string &name) {
 
 void PipelineEditor::insert(const CataloguedPass &pass) {
     const Pipeline &pipeline = document_.settings().pipeline;
-    InsertPoint insertPoint{NodeId::None, pass.language == Language::Spirv
-                                              ? pipeline.passes.size()
-                                              : passesIn(pipeline, Stage::Optimise, Stage::Optimise).size()};
+    InsertPoint insertPoint{NodeId::None, passesIn(pipeline, Stage::Mlir, stageOf(pass.language)).size()};
     if (const PassNode *node = currentNode()) {
         insertPoint = *insertPointBefore(pipeline, node->id);
         ++insertPoint.index;
@@ -153,8 +154,11 @@ void PipelineEditor::askForParameters() {
     const PassNode *node = currentNode();
     if (!node)
         return;
-    QString help = tr("Parameters of %1, separated by semicolons.").arg(displayName(node->name));
-    for (const CataloguedPass &pass : catalogue_)
+    const bool isMlir = node->stage == Stage::Mlir;
+    QString help = (isMlir ? tr("Options of %1, separated by spaces.")
+                           : tr("Parameters of %1, separated by semicolons."))
+                       .arg(displayName(node->name));
+    for (const CataloguedPass &pass : isMlir ? document_.host().passes : catalogue_)
         if (pass.name == node->name && pass.level == node->level)
             help += pass.parameters.empty()
                         ? tr("\n\nIt is listed as taking none.")
@@ -168,17 +172,21 @@ void PipelineEditor::askForParameters() {
     dialog->setTextValue(QString::fromStdString(node->parameters));
     dialog->findChild<QLabel *>()->setWordWrap(true);
     dialog->resize(620, 0);
-    connect(dialog, &QInputDialog::textValueSelected, this, [this, id = node->id](const QString &text) {
-        edit(tr("Change the parameters of %1"), id, [&](Pipeline &pipeline) {
-            setParameters(pipeline, id, QString(text).remove(' ').toStdString());
-        });
-    });
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this, isMlir, id = node->id](const QString &text) {
+                edit(tr("Change the parameters of %1"), id, [&](Pipeline &pipeline) {
+                    setParameters(pipeline, id,
+                                  (isMlir ? text.trimmed() : QString(text).remove(' ')).toStdString());
+                });
+            });
     dialog->open();
 }
 
 void PipelineEditor::copyCommand() {
     const OptCommand command =
-        optCommand(document_.input(), document_.settingsInUse(), document_.host().kind);
+        document_.input().isMlir()
+            ? mlirOptCommand(document_.input(), document_.settings(), document_.host().command)
+            : optCommand(document_.input(), document_.settingsInUse(), document_.host().kind);
     QGuiApplication::clipboard()->setText(QString::fromStdString(command.text));
     QString caveats;
     for (const std::string &reason : command.inexact)

@@ -244,6 +244,7 @@ void ResultView::showTitles(const ResultParts &parts) {
                                                          : parts.intermediate.front().version->language;
     const QString kind = language == Language::Llvm      ? tr("LLVM IR")
                          : language == Language::Machine ? tr("Machine IR")
+                         : language == Language::Mlir    ? tr("MLIR")
                                                          : tr("SPIR-V");
     const bool isInput = selection_.isWholeRun() ? isShader : selection_.step() == StepIndex::Input;
     intermediate_.frame->setTitle(

@@ -107,6 +107,7 @@ void BisectDialog::offerFormats() {
     folder_->setText(inputFolderOf(document));
     const QString usual = defaultBisectExtension(document);
     command_->setPlaceholderText(usual == "spv"                    ? "./run-shader {}"
+                                 : usual == "mlir"                 ? "./run-module {}"
                                  : usual == commandOutputExtension ? "{} --self-test"
                                                                    : "clang-22 {} -o /tmp/try && /tmp/try");
     const QList<std::pair<QString, QString>> ir = {{"ll", tr("LLVM IR")}, {"bc", tr("LLVM bitcode")}};
@@ -115,6 +116,9 @@ void BisectDialog::offerFormats() {
         formats = ir + decltype(ir){{"s", tr("Assembly")}, {"o", tr("Object file")}} + formats;
     else if (document.input().language() == Language::Llvm)
         formats += ir;
+    if (usual == "mlir")
+        formats = decltype(ir){{"mlir", tr("MLIR")}} +
+                  (hasStage(document.settings().pipeline, Stage::Translate) ? formats : decltype(ir)());
     if (hasCommandOutput(document))
         formats.insert(usual == commandOutputExtension ? 0 : formats.size(),
                        {commandOutputExtension, tr("The command's output")});

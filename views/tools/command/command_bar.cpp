@@ -2,6 +2,7 @@
 
 #include "io/shell.h"
 #include "toolchain/compiler_command.h"
+#include "toolchain/mlir_command.h"
 #include "toolchain/shader_command.h"
 #include "views/tools/command/compiler_menu.h"
 #include "views/widgets/icons.h"
@@ -118,20 +119,22 @@ void CommandBar::refresh() {
     const Input kind{.format = document_.input().format};
     compiler_->setVisible((!hasCommand || !settings.compiler.empty()) && kind.format != Input::Format::Glsl);
     compilers_->setVisible(isForLlvm);
-    compiler_->setPlaceholderText(
-        QString::fromStdString(isForLlvm ? compilerCommand(kind, {}).front() : shaderCompilerFor(kind, {})));
+    compiler_->setPlaceholderText(QString::fromStdString(isForLlvm       ? compilerCommand(kind, {}).front()
+                                                         : kind.isMlir() ? mlirProgram({})
+                                                                         : shaderCompilerFor(kind, {})));
     const bool isRust = document_.input().format == Input::Format::Rust;
     flags_->setPlaceholderText(tr("Flags, such as %1, then Enter")
-                                   .arg(isRust      ? "-Copt-level=s"
-                                        : isForLlvm ? "-O3"
-                                                    : "-DNAME=1"));
+                                   .arg(isRust          ? "-Copt-level=s"
+                                        : isForLlvm     ? "-O3"
+                                        : kind.isMlir() ? "--mlir-print-debuginfo"
+                                                        : "-DNAME=1"));
     command_->setVisible(hasCommand);
     flags_->setVisible(!hasCommand || !settings.compilerFlags.empty());
     showIn(*compiler_, settings.compiler);
     showIn(*command_, shellJoin(settings.command));
     showIn(*flags_, shellJoin(settings.compilerFlags));
     copy_->defaultAction()->setToolTip(plainTooltip(tr("Copy the command in use:\n%1").arg(shellLine())));
-    copy_->setVisible(isForLlvm);
+    copy_->setVisible(isForLlvm || kind.isMlir());
     copy_->defaultAction()->setEnabled(!inUse.empty());
 }
 

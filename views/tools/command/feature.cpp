@@ -39,8 +39,9 @@ void addCommandBar(Workbench &workbench) {
         Qt::QueuedConnection);
 
     const auto update = [&document, slot, focus] {
-        slot->setVisible(document.input().isSource());
-        focus->setEnabled(document.input().isSource());
+        const bool hasCompiler = document.input().isSource() || document.input().isMlir();
+        slot->setVisible(hasCompiler);
+        focus->setEnabled(hasCompiler);
         focus->setStatusTip(document.whyNot(Capability::Rerun));
     };
     QObject::connect(&document, &Document::settingsChanged, bar, update);

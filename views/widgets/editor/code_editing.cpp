@@ -41,7 +41,7 @@ QString levelOf(const CodeDocument &code) {
         if (followsOpener && !isBlank(block) && !indent.isEmpty() && indent.size() <= maxLevel)
             return indent[0] == '\t' ? "\t" : indent;
     }
-    return code.language() == SourceLanguage::Llvm ? "  " : "    ";
+    return code.language() == SourceLanguage::Llvm || code.language() == SourceLanguage::Mlir ? "  " : "    ";
 }
 
 /// Returns the tokens of a line that start before `end`, without comments.

@@ -135,7 +135,7 @@ Session::Session(Handover &handover, const HandoverFolder &folder, llvm::Module 
     module.getContext().setOptPassGate(noGate_);
     optimiser_.emplace(module, builder, analyses,
                        analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager());
-    runner_.emplace(module, request_, channel_, *diagnostics_, llvm::getGlobalPassGate());
+    runner_.emplace(module, request_, channel_, steps_, *diagnostics_, llvm::getGlobalPassGate());
     runner_->exportStepReached = [this] {
         if (isMachineCode(request_.exportFormat))
             return runner_->bypassRemainingPasses();

@@ -70,6 +70,8 @@ private:
     Diagnostics *diagnostics_ = nullptr;
     llvm::OptPassGate noGate_;
     std::optional<Optimiser> optimiser_;
+    Tables tables_{channel_};
+    StepWriter steps_{tables_};
     std::optional<PassRunner> runner_;
     PassLayout layout_;
     bool awaitsCode_ = false;

@@ -99,9 +99,10 @@ const llvm::OptPassGate &gateForOpt() {
 /// `exportNow`, with analyses of its own, and the interrupted pipeline never gets control back.
 class OptRun {
 public:
-    OptRun(llvm::Module &module, RunRequest &request, Channel &channel, Diagnostics &diagnostics)
+    OptRun(llvm::Module &module, RunRequest &request, Channel &channel, StepWriter &steps,
+           Diagnostics &diagnostics)
         : module_(module), request_(request), channel_(channel),
-          runner_(module, request, channel, diagnostics, gateForOpt()) {
+          runner_(module, request, channel, steps, diagnostics, gateForOpt()) {
         runner_.exportStepReached = [this] { exportNow(); };
         runner_.makeBackEnd = [this] {
             if (module_.getTargetTriple().empty())
@@ -180,7 +181,7 @@ void setUpLlvm(const Settings &settings, Channel &channel) {
         channel.finish(*failure);
 }
 
-void runLlvm(RunRequest request, Channel &channel) {
+void runLlvm(RunRequest request, Channel &channel, StepWriter &steps) {
     channel.sendPhase("loading plugins", true);
     setUpLlvm(request.settings, channel);
     llvm::LLVMContext context;
@@ -192,7 +193,7 @@ void runLlvm(RunRequest request, Channel &channel) {
         runMachineIr(request, context, channel);
     const std::unique_ptr<llvm::Module> module = prepare(request, context, channel);
     demoteOtherKernels(*module, request, channel);
-    OptRun(*module, request, channel, diagnostics).run();
+    OptRun(*module, request, channel, steps, diagnostics).run();
 }
 
 Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "worker/common/channel.h"
+#include "worker/writer/step_writer.h"
 
 namespace irscope {
 
@@ -10,7 +11,8 @@ namespace irscope {
 void setUpLlvm(const Settings &settings, Channel &channel);
 
 /// Loads or compiles the input and runs its pipeline, for a trace or an export. Ends the process.
-[[noreturn]] void runLlvm(RunRequest request, Channel &channel);
+/// `steps` has written those of MLIR, if the input is translated from that.
+[[noreturn]] void runLlvm(RunRequest request, Channel &channel, StepWriter &steps);
 
 [[nodiscard]] Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request);
 

@@ -269,11 +269,16 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
                              Optimiser &optimiser, Channel &channel) {
     Pipeline &pipeline = settings.pipeline;
     Builder builder(optimiser, host.onlySkips);
-    Result<Pipeline> expansion =
-        host.passes ? builder.expand(std::move(*host.passes)) : builder.expand(pipeline.source);
+    const bool followsMlir = pipeline.language == Language::Mlir;
+    Result<Pipeline> expansion = host.passes
+                                     ? builder.expand(std::move(*host.passes))
+                                     : builder.expand(followsMlir ? settings.llvmPasses : pipeline.source);
     if (!expansion)
         return expansion.failure();
-    if (!std::exchange(pipeline.expanded, true)) {
+    if (followsMlir) {
+        if (!std::exchange(pipeline.llvmExpanded, true))
+            appendPasses(pipeline, std::move(expansion->passes), Stage::Optimise);
+    } else if (!std::exchange(pipeline.expanded, true)) {
         pipeline.expandedText = expansion->expandedText;
         pipeline.expandedNames = expansion->expandedNames;
         appendPasses(pipeline, std::move(expansion->passes), Stage::Optimise);
@@ -290,7 +295,7 @@ Result<Passes> buildPipeline(Settings &settings, const std::vector<std::string> 
         return Failure{std::string(linkerCapabilities(Capability::Reorder))};
     channel.send(pipeline);
     Result<Passes> passes = builder.build(passesIn(pipeline, Stage::Optimise, Stage::Lower));
-    if (passes && (host.onlySkips || isUnedited(pipeline)))
+    if (passes && (host.onlySkips || (!followsMlir && isUnedited(pipeline))))
         builder.restoreWrappers(*passes);
     return passes;
 }

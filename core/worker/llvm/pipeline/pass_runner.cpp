@@ -20,10 +20,10 @@ std::unique_ptr<Recorder> recordInput(const llvm::Module &module, const RunReque
 
 } // namespace
 
-PassRunner::PassRunner(llvm::Module &module, RunRequest &request, Channel &channel, Diagnostics &diagnostics,
-                       const llvm::OptPassGate &gate)
-    : module_(module), request_(request), channel_(channel),
-      recorder_(recordInput(module, request, channel, tables_)),
+PassRunner::PassRunner(llvm::Module &module, RunRequest &request, Channel &channel, StepWriter &steps,
+                       Diagnostics &diagnostics, const llvm::OptPassGate &gate)
+    : module_(module), request_(request), channel_(channel), steps_(steps),
+      recorder_(recordInput(module, request, channel, steps.tables())),
       skipping_(module.getContext(), tracker_, steps_, gate),
       recording_(module, tracker_, steps_, diagnostics, recorder_.get()) {
     if (recorder_)

@@ -15,10 +15,10 @@ class BackEnd;
 
 class PassRunner {
 public:
-    /// Records the module as the input, unless the request is for an export. `diagnostics` must be the
-    /// handler of the module's context, and `gate` is as for SkippingInstrumentation.
-    PassRunner(llvm::Module &module, RunRequest &request, Channel &channel, Diagnostics &diagnostics,
-               const llvm::OptPassGate &gate);
+    /// Records the module as the latest step has left it, unless the request is for an export. `diagnostics`
+    /// must be the handler of the module's context, and `gate` is as for SkippingInstrumentation.
+    PassRunner(llvm::Module &module, RunRequest &request, Channel &channel, StepWriter &steps,
+               Diagnostics &diagnostics, const llvm::OptPassGate &gate);
 
     /// Builds a pass manager whose passes this runner can bypass, and lists them in `layout`.
     [[nodiscard]] llvm::ModulePassManager assemble(std::vector<BuiltPass> passes, PassLayout &layout);
@@ -58,9 +58,8 @@ private:
     llvm::Module &module_;
     RunRequest &request_;
     Channel &channel_;
-    Tables tables_{channel_};
+    StepWriter &steps_;
     std::unique_ptr<Recorder> recorder_;
-    StepWriter steps_{tables_};
     PassTracker tracker_;
     SkippingInstrumentation skipping_;
     RecordingInstrumentation recording_;

@@ -124,7 +124,7 @@ GlobalState &ValueIds::globalState(const llvm::GlobalValue &global) {
     } else {
         known.state = &globals_.emplace_back();
         known.state->isFunction = isFunction;
-        known.state->version.id = tables_.newId();
+        known.state->version.id = tables_.newId(global.getName());
     }
     known.state->value = &global;
     membersChanged = true;
@@ -174,9 +174,9 @@ void ValueIds::defineAnnotations() {
         for (const OperandRef &operandRef : operandRefs.list())
             definition.operands.push_back(resolve(operandRef, ValueId::None, named));
         if (!isAttributes)
-            metadata.remember(*undefined_.front().node(), AnnotationId{groupCount_ + nodeCount_},
+            metadata.remember(*undefined_.front().node(), AnnotationId{tables_.annotationCount() + 1},
                               definition.lineTemplate, definition.operands, !named.empty());
-        tables_.sink().send(std::move(definition));
+        tables_.add(std::move(definition));
     }
 }
 

@@ -78,7 +78,7 @@ private:
     llvm::DenseMap<const void *, AnnotationId> annotations_;
     llvm::DenseMap<std::uint64_t, AnnotationId> loops_;
     std::deque<OperandRef> undefined_;
-    std::uint32_t lastAnnotation_ = 0;
+    std::uint32_t lastAnnotation_ = tables_.annotationCount();
     std::uint32_t nodeCount_ = 0;
     std::uint32_t groupCount_ = 0;
 };

@@ -1,0 +1,52 @@
+/// Gives an attribute, location or type the same id whether a dump spells it out or uses an alias such as
+/// #map.
+#pragma once
+
+#include "worker/writer/tables.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace irscope::log::mlir {
+
+/// Returns the name with its sigil, "#map" or "!llvm.ptr", at the start of the text; empty if there is none.
+[[nodiscard]] llvm::StringRef sigilledName(llvm::StringRef text);
+/// Returns the alias that a line defines; empty for any other line.
+[[nodiscard]] llvm::StringRef definedAlias(llvm::StringRef line);
+
+class Aliases {
+public:
+    explicit Aliases(Tables &tables) : tables_(tables) {}
+
+    /// Sets the text above and below the code of the current dump.
+    void setDefinitions(llvm::StringRef above, llvm::StringRef below);
+    /// Returns a hash of the current definitions.
+    [[nodiscard]] std::uint64_t hash() const { return hash_; }
+
+    [[nodiscard]] bool isDefined(llvm::StringRef name) const { return definitions_.contains(name); }
+    /// Returns true if any dump has had an alias for a type of this name, such as "!cir.int".
+    [[nodiscard]] bool hasAliases(llvm::StringRef type) const { return aliasedTypes_.contains(type); }
+
+    /// Returns the annotation that the text stands for. The alias has no text if the annotation's is the
+    /// same.
+    [[nodiscard]] Alias of(llvm::StringRef text);
+
+private:
+    struct Definition {
+        llvm::StringRef text;
+        std::optional<std::string> expansion;
+    };
+
+    [[nodiscard]] std::string expand(llvm::StringRef text, int depth);
+
+    Tables &tables_;
+    std::uint64_t hash_ = 0;
+    std::string text_;
+    llvm::StringMap<Definition> definitions_;
+    llvm::StringMap<Alias> known_; ///< With the current definitions.
+    llvm::StringSet<> aliasedTypes_;
+    llvm::DenseMap<TemplateId, AnnotationId> annotations_;
+};
+
+} // namespace irscope::log::mlir

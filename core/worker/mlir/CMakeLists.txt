@@ -1,0 +1,2 @@
+irscope_library(PRECOMPILED llvm USES irscope_worker_common
+  PRIVATE_USES irscope_toolchain irscope_worker_log irscope_worker_spirv llvm_headers)
