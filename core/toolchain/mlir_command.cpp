@@ -68,6 +68,9 @@ MlirCommand mlirCommandOf(const Settings &settings, std::span<const CataloguedPa
     std::vector<std::string> words(settings.command.begin() + !settings.command.empty(),
                                    settings.command.end());
     append(words, settings.compilerFlags);
+    // Without a command, nobody has said which dialects the program must know.
+    if (settings.command.empty() && std::ranges::count(words, "--allow-unregistered-dialect") == 0)
+        words.emplace_back("--allow-unregistered-dialect");
     for (std::size_t i = 0; i < words.size(); ++i) {
         std::string word = words[i];
         if (takesNextWord(word) && i + 1 < words.size())

@@ -19,6 +19,11 @@
       <match type="little32" offset="0" value="0x0b17c0de"/>
     </magic>
   </mime-type>
+  <mime-type type="text/x-mlir">
+    <comment>MLIR</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.mlir"/>
+  </mime-type>
   <mime-type type="application/x-spirv">
     <comment>SPIR-V module</comment>
     <glob pattern="*.spv"/>

@@ -1,4 +1,4 @@
-/// Both programs as the difftool of a real git repository, set up as docs/showing.md says.
+/// Both programs as the difftool of a real git repository, set up as docs/comparing.md says.
 #include "support/programs.h"
 
 #include <QTest>

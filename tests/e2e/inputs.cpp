@@ -57,13 +57,11 @@ private slots:
         row("an archive", "a.a", "!<arch>\n");
         row("a DirectX container", "a.spv", "DXBC" + zeros);
         row("compressed with gzip", "a.ll.gz", "\x1F\x8B\x08" + zeros);
-        row("MLIR bytecode", "a.mlirbc", "ML\xEFR" + zeros);
         row("UTF-16 text without", "a.ll", QStringEncoder(QStringEncoder::Utf16LE)(QString(module())));
         row("UTF-32", "a.ll",
             QStringEncoder(QStringEncoder::Utf32LE, QStringEncoder::Flag::WriteBom)(QString(module())));
         row("is assembly", "-", run(llvmTool("llc"), {}, module()).out);
         row("is PTX", "-", run(llvmTool("llc"), {"-mtriple=nvptx64"}, module()).out);
-        row("is MLIR", "a.ll", "module {\n  func.func @f() {\n    return\n  }\n}\n");
         row("is Rust", "-", "pub fn f() {}\n");
         row("Rust's MIR", "a.mir", "fn f() -> () {\n    bb0: {\n        return;\n    }\n}\n");
         row("is Swift", "A.SWIFT", "let x = 1\n");

@@ -102,7 +102,7 @@ void Opener::askForFile() {
     dialog->setNameFilters(
         {tr("Documents, projects, modules, sources and logs (*.irscope "
             "compile_commands.json *.ll *.bc *.c *.cc *.cpp "
-            "*.cxx *.cl *.clcpp *.rs *.spv *.spvasm "
+            "*.cxx *.cl *.clcpp *.rs *.mlir *.mlirbc *.spv *.spvasm "
             "*.cu *.hip *.hlsl *.slang *.comp *.frag *.vert *.geom *.tesc *.tese *.mesh *.task *.rgen "
             "*.rchit *.rahit *.rmiss *.rint *.rcall *.glsl *.mir *.opt.yaml *.log)"),
          tr("All files (*)")});

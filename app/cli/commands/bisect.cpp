@@ -88,8 +88,8 @@ void declareBisect(Command &command) {
                     "125 if it cannot tell, and with anything else if it is bad",
                     Command::Required);
     command.addText("--as", own.extension, "EXT",
-                    "ll, bc, s, o, spv, spvasm, or out for the file that the compiler's command makes "
-                    "(default: spv if the run ends in SPIR-V, out for a link, else ll)");
+                    "ll, bc, s, o, spv, spvasm, mlir, or out for the file that the compiler's command makes "
+                    "(default: mlir for MLIR, spv if the run ends in SPIR-V, out for a link, else ll)");
     command.addText("--kernel", own.kernel, "NAME",
                     "For vulkan, the one kernel to test (default: each in turn)");
     command.addText("--test-timeout", own.seconds, "SECONDS",

@@ -44,7 +44,7 @@ void declareExport(Command &command) {
         "  irscope-cli export kernels.cl --target vulkan --kernel blur -o blur.spv --reflect blur.json");
     command.addPath(
         "-o,--output", own.path, "OUT",
-        "A .ll, .bc, .mir, .s, .o, .spv or .spvasm file; with a compiler's command, any other name "
+        "A .ll, .bc, .mir, .mlir, .s, .o, .spv or .spvasm file; with a compiler's command, any other name "
         "gets what the command makes",
         Command::Required);
     command.addText(

@@ -75,8 +75,11 @@ private:
     Dump readInput() {
         channel_.sendPhase("reading " + name(), true);
         Printed printed = channel_.require(program_.run(program_.callOnInput({})));
-        if (!printed.succeeded)
-            channel_.finish(Failure{program_.withInputName(StringRef(printed.messages).rtrim().str())});
+        if (const StringRef messages = printed.messages; !printed.succeeded)
+            channel_.finish(Failure{program_.withInputName(messages.rtrim().str()) +
+                                    (messages.contains("' not found for custom op")
+                                         ? "\nName the program that has this dialect with --compiler"
+                                         : "")});
         Dump dump = log::mlir::dumpOf(printed.result);
         if (dump.isTruncated)
             channel_.finish(

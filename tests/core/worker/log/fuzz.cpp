@@ -3,7 +3,7 @@
 #include "analysis/diff/comparison.h"
 #include "document/files.h"
 #include "fixture.h"
-#include "support/cli.h"
+#include "support/mlir_fixture.h"
 
 #include <QRandomGenerator>
 #include <QTest>
@@ -30,9 +30,24 @@ const QList<QByteArray> &realLogs() {
     return logs;
 }
 
+const QList<QByteArray> &mlirAndSpirvLogs() {
+    const QString after = "--mlir-print-ir-after-all";
+    const QString before = "--mlir-print-ir-before-all";
+    static const QList<QByteArray> logs{
+        mlirOpt(mlirCase("matmul.mlir"), loweringToLlvm, {after}).err + realLogs()[1],
+        mlirOpt(mlirCase("matmul.mlir"), loweringToLlvm, {before, "--mlir-print-debuginfo"}).err,
+        mlirOpt(mlirCase("nested.mlir"), nestedPasses, {before, after}).err,
+        mlirOpt(mlirCase("nested.mlir"), nestedPasses, {after, "--mlir-print-ir-module-scope"}).err,
+        mlirOpt(mlirCase("unregistered.mlir"), nestedPasses, {after, "--mlir-print-op-generic"}).err,
+        logOf("sh", {"-c", R"(glslangValidator -V "$0" -o "$1" && spirv-opt -Os --print-all "$1" -o "$1")",
+                     logCase("print-all.frag"), scratch("a.spv")})};
+    return logs;
+}
+
 class Mutator {
 public:
-    explicit Mutator(std::uint32_t seed) : random_(seed) {}
+    explicit Mutator(std::uint32_t seed, const QList<QByteArray> &logs = realLogs())
+        : random_(seed), logs_(logs) {}
 
     /// What two writers leave in one file, if each writes up to `most` bytes in its turn.
     QByteArray interleave(QByteArray first, QByteArray second, qsizetype most) {
@@ -61,7 +76,7 @@ public:
             return editPieces(log.split(' '), log.split(' ')).join(' ');
         default:
             for (qsizetype edits = 1 + below(40); edits > 0; --edits) {
-                constexpr std::string_view signs = "\n\r \"%@!#;:*(){}[],019\x1b\xff";
+                constexpr std::string_view signs = "\n\r \"%@!#;:*(){}[],^<>019\x1b\xff";
                 log[below(log.size())] = signs[below(signs.size())];
             }
             return log;
@@ -70,12 +85,12 @@ public:
 
 private:
     qsizetype below(qsizetype limit) { return random_.bounded(limit); }
-    const QByteArray &anyLog() { return realLogs()[below(realLogs().size())]; }
+    const QByteArray &anyLog() { return logs_[below(logs_.size())]; }
 
     static QList<QByteArray> dumpsOf(const QByteArray &log) {
         QList<QByteArray> dumps(1);
         for (const QByteArray &line : log.split('\n'))
-            (line.contains("*** IR ") ? dumps.emplace_back() : dumps.back()) += line + '\n';
+            (line.contains(" IR ") ? dumps.emplace_back() : dumps.back()) += line + '\n';
         return dumps;
     }
 
@@ -95,6 +110,7 @@ private:
     }
 
     QRandomGenerator random_;
+    const QList<QByteArray> &logs_;
 };
 
 /// Everything that a step changed, and every global that its code names, has a version to show.
@@ -124,11 +140,18 @@ class FuzzTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void damagedLogsGiveStepsOrARefusal_data() {
+        QTest::addColumn<QList<QByteArray>>("logs");
+        QTest::newRow("LLVM") << realLogs();
+        QTest::newRow("MLIR and SPIR-V") << mlirAndSpirvLogs();
+    }
+
     void damagedLogsGiveStepsOrARefusal() {
+        QFETCH(QList<QByteArray>, logs);
         const int rounds = qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING") ? 3000 : 120;
         int read = 0;
         for (int seed = 0; seed < rounds; ++seed) {
-            const QString path = writeScratch("damaged.log", Mutator(seed).damagedLog());
+            const QString path = writeScratch("damaged.log", Mutator(seed, logs).damagedLog());
             const auto where = qScopeGuard([seed] {
                 if (QTest::currentTestFailed())
                     qInfo("with seed %d", seed);
