@@ -153,7 +153,9 @@ void DivergenceFinder::findStep(Divergence &divergence, StepIndex baselineAgreed
 ValueId DivergenceFinder::functionAt(const Divergence &divergence) const {
     const Trace &baseline = baseline_.end.trace;
     const Trace &run = run_.end.trace;
-    StructureMatch match({baseline, divergence.baselineStep}, {run, divergence.step});
+    StructureMatch match(
+        {.trace = baseline, .step = divergence.baselineStep, .isExact = baseline_.end.isExact},
+        {.trace = run, .step = divergence.step, .isExact = run_.end.isExact});
     if (divergence.cause != Cause::Baseline)
         for (const ValueId id : run[divergence.step].changed)
             if (run.isFunctionAround(id, divergence.step) && !match.isSame(id))

@@ -37,8 +37,10 @@ void measure(RunDiff::FunctionDiff &functionDiff, Comparison comparison) {
 }
 
 void keepIfLong(Divergence &divergence, const StructureMatch &results) {
-    const TraceSnapshot before{results.before().trace, divergence.baselineStep, results.before().subject};
-    const TraceSnapshot after{results.after().trace, divergence.step, results.after().subject};
+    TraceSnapshot before = results.before();
+    TraceSnapshot after = results.after();
+    before.step = divergence.baselineStep;
+    after.step = divergence.step;
     for (const Version *body :
          {bodyOf(before, results.idBefore(divergence.function)), bodyOf(after, divergence.function)})
         if (body && body->size >= longListing && !divergence.comparison)
