@@ -7,12 +7,6 @@
 namespace irscope {
 namespace {
 
-bool isRustHash(std::string_view part) {
-    constexpr std::size_t length = 17;
-    return part.size() == length && part.front() == 'h' &&
-           part.find_first_not_of("0123456789abcdef", 1) == std::string_view::npos;
-}
-
 /// Removes all that is in brackets, the qualifiers of a method, and Rust's hash.
 std::string qualifiedName(std::string_view text) {
     constexpr std::string_view operatorWord = "operator";
@@ -67,6 +61,12 @@ std::string_view lastMangledIdentifier(std::string_view text) {
 }
 
 } // namespace
+
+bool isRustHash(std::string_view segment) {
+    constexpr std::size_t length = 17;
+    return segment.size() == length && segment.front() == 'h' &&
+           segment.find_first_not_of("0123456789abcdef", 1) == std::string_view::npos;
+}
 
 bool isShortNameOf(std::string_view typed, std::string_view demangled) {
     return !typed.empty() && demangled.find(typed.substr(typed.rfind(':') + 1)) != std::string_view::npos &&

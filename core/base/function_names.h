@@ -6,6 +6,9 @@
 
 namespace irscope {
 
+/// Returns true for the last segment of a path in Rust's legacy mangling: "h" and 16 hexadecimal digits.
+[[nodiscard]] bool isRustHash(std::string_view segment);
+
 /// Returns true if `typed` is the demangled name, perhaps without its outer scopes, its template arguments,
 /// its parameters or Rust's hash. So "f", "b::f" and "f(int)" are all short names of "a::b::f(int)".
 [[nodiscard]] bool isShortNameOf(std::string_view typed, std::string_view demangled);

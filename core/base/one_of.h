@@ -10,4 +10,9 @@ namespace irscope {
     return std::ranges::find(words, word) != words.end();
 }
 
+[[nodiscard]] constexpr bool startsWithAny(std::string_view text,
+                                           std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
 } // namespace irscope

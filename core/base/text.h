@@ -1,4 +1,4 @@
-/// Small operations on ASCII text that do not depend on the locale.
+/// Small operations on text that do not depend on the locale.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +14,16 @@ namespace irscope {
 
 [[nodiscard]] constexpr bool isLetter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/// Returns true for a character of an identifier in C, C++ or Rust. Every byte outside ASCII counts as one.
+[[nodiscard]] constexpr bool isInSourceIdentifier(char c) {
+    return isLetter(c) || isDigit(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// Returns true for a byte of UTF-8 that does not start a character.
+[[nodiscard]] constexpr bool isContinuationByte(char c) {
+    return (c & 0xC0) == 0x80;
 }
 
 [[nodiscard]] inline std::string lowerCase(std::string text) {

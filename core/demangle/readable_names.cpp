@@ -16,10 +16,6 @@ constexpr std::size_t longestOverload = 56;
 constexpr std::size_t longestTypeWithArguments = 32;
 constexpr std::size_t hashDigits = 32;
 
-bool isInSymbol(char c) {
-    return isLetter(c) || isDigit(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
-}
-
 /// Returns the byte outside ASCII that LLVM's escape at the start of the text stands for, or 0.
 char escapedByte(std::string_view text) {
     unsigned char byte = 0;
@@ -41,7 +37,8 @@ std::size_t lengthOfHashedName(std::string_view text) {
 /// The inliner adds ".i" to a value's name at each level. Returns the length of three or more of these, or 0.
 std::size_t lengthOfInlinerSuffixes(std::string_view text) {
     std::size_t end = 0;
-    while (text.substr(end).starts_with(".i") && (end + 2 == text.size() || !isInSymbol(text[end + 2])))
+    while (text.substr(end).starts_with(".i") &&
+           (end + 2 == text.size() || !isInSourceIdentifier(text[end + 2])))
         end += 2;
     return end >= 6 ? end : 0;
 }
@@ -53,7 +50,7 @@ std::size_t lengthOfSymbol(std::string_view text) {
     std::size_t end = lengthOfLegacyRust(text);
     if (end == 0)
         while (end < text.size() && !text.substr(end).starts_with("$local") &&
-               (isInSymbol(text[end]) || escapedByte(text.substr(end))))
+               (isInSourceIdentifier(text[end]) || escapedByte(text.substr(end))))
             ++end;
     for (const std::string_view hash : {".__uniq.", ".llvm."})
         if (text.substr(end).starts_with(hash))
@@ -123,7 +120,7 @@ std::string limited(std::string name) {
     if (name.size() <= longestName)
         return name;
     std::size_t cut = std::min(name.find("::", name.size() - longestName), name.size() - longestName / 2);
-    while (cut < name.size() && (name[cut] & 0xC0) == 0x80)
+    while (cut < name.size() && isContinuationByte(name[cut]))
         ++cut;
     return "…" + name.substr(cut);
 }

@@ -1,3 +1,4 @@
+#include "base/function_names.h"
 #include "base/text.h"
 #include "demangle/schemes.h"
 
@@ -21,11 +22,6 @@ std::string_view takeIdentifier(std::string_view &text) {
     const std::string_view identifier = text.substr(digits, length);
     text.remove_prefix(digits + length);
     return identifier;
-}
-
-bool isHash(std::string_view segment) {
-    return segment.size() == 17 && segment[0] == 'h' &&
-           withoutLeading(segment.substr(1), "0123456789abcdef").empty();
 }
 
 /// Returns the text for an escape such as `LT` or `u20`, or an empty string.
@@ -90,7 +86,7 @@ std::size_t lengthOfLegacyRust(std::string_view text) {
     for (std::string_view segment; !(segment = takeIdentifier(rest)).empty(); ++segments) {
         if (!std::ranges::all_of(segment, [](char c) { return isInIdentifier(c) || c == '$' || c == '.'; }))
             return 0;
-        if (segments > 0 && isHash(segment) && rest.starts_with('E'))
+        if (segments > 0 && isRustHash(segment) && rest.starts_with('E'))
             return text.size() - rest.size() + 1;
     }
     return 0;

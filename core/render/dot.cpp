@@ -18,9 +18,8 @@ QString dotLabel(const QStringList &rows) {
 QString dotStyle(ChangeKind changeKind) {
     if (changeKind == ChangeKind::Same)
         return {};
-    const bool gone = changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
     return QStringLiteral(", color=\"%1\", style=%2")
-        .arg(Theme::light().of(changeKind).name(), gone ? "dashed" : "bold");
+        .arg(Theme::light().of(changeKind).name(), isOld(changeKind) ? "dashed" : "bold");
 }
 
 std::string dotOf(const CfgDiff &cfg) {

@@ -3,8 +3,6 @@
 #include <QPainter>
 #include <QPainterPath>
 
-#include <cmath>
-
 namespace irscope {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "render/theme.h"
 
+#include "base/text.h"
+
 namespace irscope {
 
 Theme Theme::light() {
@@ -91,6 +93,10 @@ QFont codeFont(int pixels) {
 int displayColumns(const QString &text) {
     const auto isWide = [](QChar c) { return c.unicode() >= 0x1100 && c.isLetter(); };
     return int(text.size() + std::count_if(text.begin(), text.end(), isWide));
+}
+
+QString displayCount(int count, const char *noun) {
+    return QString::fromStdString(counted(count, noun));
 }
 
 QString displayName(std::string_view name) {

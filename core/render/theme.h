@@ -53,6 +53,8 @@ struct Theme {
 
 /// Converts a name from a module to one line of text, with control characters made visible.
 [[nodiscard]] QString displayName(std::string_view name);
+/// Returns text such as "1 slot" or "3 slots".
+[[nodiscard]] QString displayCount(int count, const char *noun);
 /// Returns the width in columns. Letters of wide scripts, such as CJK, count as two.
 [[nodiscard]] int displayColumns(const QString &text);
 

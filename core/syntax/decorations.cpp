@@ -1,5 +1,6 @@
 #include "syntax/decorations.h"
 
+#include "base/one_of.h"
 #include "syntax/lexer.h"
 
 #include <algorithm>
@@ -72,8 +73,7 @@ std::vector<Decoration> decorationsIn(const Line &line) {
             continue;
         depth += (word == "(") - (word == ")");
         position += depth == 1 && (word == "(" || word == ",");
-        isSignature |= isLlvm && (word == "call" || word == "invoke" || word == "callbr" ||
-                                  word == "define" || word == "declare");
+        isSignature |= isLlvm && isOneOf(word, {"call", "invoke", "callbr", "define", "declare"});
         // Machine IR repeats an instruction's location in a comment.
         if (!isLlvm && line.kind == LineKind::Instruction && word[0] == ';' &&
             lengthOfNumber(word.substr(std::min(word.rfind(':'), word.size())), ":") > 0)
@@ -103,9 +103,8 @@ std::vector<Decoration> decorationsIn(const Line &line) {
 bool isDebugRecord(const Line &line) {
     if (line.kind != LineKind::Comment || line.language != Language::Assembly)
         return line.kind == LineKind::Debug;
-    const std::string_view text = withoutLeading(line.text, " #/;@");
-    return text.starts_with(".loc ") || text.starts_with(".cv_loc ") || text.starts_with(".file ") ||
-           text.starts_with("DEBUG_VALUE:") || text.starts_with("DEBUG_LABEL:");
+    return startsWithAny(withoutLeading(line.text, " #/;@"),
+                         {".loc ", ".cv_loc ", ".file ", "DEBUG_VALUE:", "DEBUG_LABEL:"});
 }
 
 std::vector<std::string_view> attributesInGroup(std::string_view definition) {

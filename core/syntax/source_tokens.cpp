@@ -70,10 +70,6 @@ const Words &wordsOf(SourceLanguage language) {
     return all.at(number(language) - number(SourceLanguage::C));
 }
 
-bool isInIdentifier(char c) {
-    return isLetter(c) || isDigit(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
-}
-
 /// What a line can leave open. The state is this plus `details` times a number: the depth of a comment, the
 /// count of a Rust raw string's "#", or a hash of a C++ raw string's delimiter.
 enum class Open : std::uint8_t { Nothing, Comment, String, RawString };
@@ -118,7 +114,7 @@ private:
 
     std::string_view takeIdentifier() {
         const std::string_view text = rest();
-        const std::string_view word(text.begin(), std::ranges::find_if_not(text, isInIdentifier));
+        const std::string_view word(text.begin(), std::ranges::find_if_not(text, isInSourceIdentifier));
         at_ += word.size();
         return word;
     }
@@ -185,7 +181,7 @@ private:
             return takeThroughCharacter('>', Kind::String);
         if (isDigit(line_[at_]))
             return numeral();
-        if (isInIdentifier(line_[at_]))
+        if (isInSourceIdentifier(line_[at_]))
             return word();
         ++at_;
         return Kind::Plain;

@@ -47,8 +47,7 @@ Kind kindInIr(std::string_view word) {
         return Kind::Metadata;
     if (word[0] == '@' || word[0] == '$')
         return Kind::Global;
-    const bool isConstant = word == "true" || word == "false" || word == "null" || word == "undef" ||
-                            word == "poison" || word == "zeroinitializer";
+    const bool isConstant = isOneOf(word, {"true", "false", "null", "undef", "poison", "zeroinitializer"});
     if (isConstant || isDigit(word[word.size() > 1 && word[0] == '-']))
         return Kind::Number;
     return isInWord(word[0]) ? Kind::Keyword : Kind::Plain;

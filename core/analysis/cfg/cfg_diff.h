@@ -11,6 +11,11 @@ enum class CfgSide : std::uint8_t { Before, After, Merged };
 /// but its instructions remain.
 enum class ChangeKind : std::uint8_t { Same, Changed, Added, Removed, Split, Merged };
 
+/// Returns true for a block or edge that exists only before the change.
+[[nodiscard]] constexpr bool isOld(ChangeKind changeKind) {
+    return changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
+}
+
 struct CfgLine {
     const Line *line = nullptr; ///< Null if this entry stands for `omitted` lines.
     const Line *counterpart = nullptr;

@@ -1,5 +1,7 @@
 #include "analysis/cfg/contract.h"
 
+#include "base/text.h"
+
 #include <algorithm>
 #include <set>
 #include <tuple>
@@ -33,8 +35,7 @@ CfgDiff contract(const CfgDiff &cfg, const std::vector<BlockGroup> &groups) {
         if (block.members.empty())
             whole.members.push_back(block.id);
         whole.members.insert(whole.members.end(), block.members.begin(), block.members.end());
-        whole.note =
-            std::to_string(whole.members.size()) + (whole.members.size() == 1 ? " block" : " blocks");
+        whole.note = counted(whole.members.size(), "block");
         if (block.changeKind != ChangeKind::Same)
             whole.changeKind = ChangeKind::Changed;
     }

@@ -167,6 +167,12 @@ std::uint32_t ContentHasher::positionOf(ValueId local) {
     return position;
 }
 
+void ContentHasher::forgetPositions() {
+    for (const ValueId local : mentioned_)
+        positions_[local] = 0;
+    mentioned_.clear();
+}
+
 std::uint64_t ContentHasher::of(const Instruction &instruction) {
     Hash hash = Hash().add(of(instruction.lineTemplate)).add(positionOf(instruction.id));
     for (const Placeholder &placeholder : snapshot.trace[instruction.lineTemplate].placeholders) {
@@ -235,8 +241,7 @@ std::uint64_t ContentHasher::neutralHashOf(const Version &version) {
         for (const InstructionIndex index : trace[block].instructions)
             add(trace[index]);
     }
-    for (const ValueId local : std::exchange(mentioned_, {}))
-        positions_[local] = 0;
+    forgetPositions();
     return hasCode ? hash.value() : 0;
 }
 
@@ -289,9 +294,7 @@ std::uint64_t ContentHasher::of(const Version *version) {
         for (const InstructionIndex member : block.instructions)
             hash.add(of(trace[member]));
     }
-    for (const ValueId local : mentioned_)
-        positions_[local] = 0;
-    mentioned_.clear();
+    forgetPositions();
     return versions_[version] = hash.value();
 }
 

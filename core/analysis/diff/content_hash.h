@@ -55,6 +55,7 @@ private:
     /// Hashes the lines of a version of LLVM IR without their spellings.
     [[nodiscard]] std::uint64_t neutralHashOf(const Version &version);
     [[nodiscard]] std::uint32_t positionOf(ValueId local);
+    void forgetPositions();
 
     /// True if no debug info is emitted. Code that only moved to another source line is then the same code.
     const bool ignoresDebugInfo_;

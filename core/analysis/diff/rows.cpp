@@ -77,7 +77,7 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
         // A word that is longer than a row is cut between two characters.
         while (tokenEnd > edge()) {
             std::uint32_t cut = edge();
-            while (cut > cell.begin && (text[cut] & 0xC0) == 0x80)
+            while (cut > cell.begin && isContinuationByte(text[cut]))
                 --cut;
             if (!breakAt(cut))
                 break;

@@ -17,6 +17,11 @@ Spans words(std::string text) {
     return {{std::move(text)}};
 }
 
+/// Returns a function's name as a link to its header.
+Span linkToFunction(const Trace &trace, ValueId function, StepIndex step) {
+    return {trace.nameAt(function, step), false, {.global = function, .value = function, .step = step}};
+}
+
 class ExplanationWriter {
 public:
     ExplanationWriter(const FunctionLocals &locals, SourceMap &sources)
@@ -147,10 +152,6 @@ private:
 };
 
 } // namespace
-
-Span linkToFunction(const Trace &trace, ValueId function, StepIndex step) {
-    return {trace.nameAt(function, step), false, {.global = function, .value = function, .step = step}};
-}
 
 Span linkToStep(const Trace &trace, const History::ValueState &target) {
     return {"step " + std::to_string(number(target.step)) + " (" + trace[trace[target.step].start.pass] + ')',

@@ -28,8 +28,6 @@ using Facts = std::vector<Fact>;
 
 [[nodiscard]] Facts factsOf(const Trace &trace, ValueId function, const FunctionFate &fate);
 
-/// Returns a function's name as a link to its header.
-[[nodiscard]] Span linkToFunction(const Trace &trace, ValueId function, StepIndex step);
 /// Returns a link such as "step 12 (gvn)" to a value at that step.
 [[nodiscard]] Span linkToStep(const Trace &trace, const History::ValueState &target);
 /// Returns an instruction's text without its metadata as a link, followed by its source line if it has one.

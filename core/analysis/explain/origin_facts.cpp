@@ -5,7 +5,7 @@
 #include "analysis/machine/variables.h"
 #include "base/text.h"
 
-#include <map>
+#include <set>
 
 namespace irscope {
 namespace {
@@ -50,26 +50,26 @@ public:
     }
 
     void addRegister(ValueId id, StepIndex step) {
-        constexpr std::size_t mostSegments = 12;
+        constexpr std::size_t mostBlocks = 12;
         addValues("Holds", registers_.irValuesOf(id, step), id, step);
         const Liveness liveness = livenessOf(listGlobal(trace_, function_, step));
         const auto range = liveness.ranges.find(id);
         if (range == liveness.ranges.end())
             return;
         Fact fact{"Live range"};
-        std::map<ValueId, bool> blocks;
+        std::set<ValueId> blocks;
         std::size_t length = 0;
         Spans names;
         for (const auto &[begin, end] : range->second) {
             length += end - begin;
             const Liveness::Position &start = liveness.positions[begin];
-            if (blocks.emplace(start.block, true).second && blocks.size() <= mostSegments)
+            if (blocks.insert(start.block).second && blocks.size() <= mostBlocks)
                 names.insert(names.end(),
                              {{names.empty() ? "In " : ", "},
                               {start.blockName, true, {function_, start.block, start.block, step}}});
         }
-        if (blocks.size() > mostSegments)
-            names.push_back({" and " + std::to_string(blocks.size() - mostSegments) + " more blocks"});
+        if (blocks.size() > mostBlocks)
+            names.push_back({" and " + std::to_string(blocks.size() - mostBlocks) + " more blocks"});
         fact.lines = {{{"Across " + std::to_string(length) + " of " +
                         std::to_string(liveness.positions.size()) + " instructions"}},
                       names};

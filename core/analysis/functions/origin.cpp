@@ -1,29 +1,20 @@
 #include "analysis/functions/origin.h"
 
+#include "base/one_of.h"
 #include "model/instruction_printer.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <charconv>
 
 namespace irscope {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
-bool startsWithAny(std::string_view text, Words starts) {
-    return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
-}
-
-bool containsAny(std::string_view text, Words parts) {
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
     return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != text.npos; });
 }
 
 bool isStandardCrate(std::string_view crate) {
-    static constexpr std::array<std::string_view, 6> crates = {
-        "core", "alloc", "std", "hashbrown", "compiler_builtins", "__rustc"};
-    return std::ranges::count(crates, crate) > 0;
+    return isOneOf(crate, {"core", "alloc", "std", "hashbrown", "compiler_builtins", "__rustc"});
 }
 
 /// Returns the identifier that follows its length at the start of the text; empty if there is none.

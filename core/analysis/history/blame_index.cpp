@@ -190,8 +190,7 @@ void BlameIndex::matchById(const Version &version) {
             addEntry(Kind::Changed, line.instruction->id);
         was = line = {};
     }
-    for (std::vector<InstructionInBlock> *lines : {&removed_, &added_})
-        std::erase_if(*lines, [](const InstructionInBlock &line) { return !line.instruction; });
+    eraseMatchedLines();
     for (const InstructionInBlock &line : removed_)
         removedById_[line.instruction->id] = nullptr;
 }
@@ -231,6 +230,10 @@ void BlameIndex::matchByText(const Version &version) {
             addEntry(Kind::Changed, line.instruction->id);
         was = line = {};
     }
+    eraseMatchedLines();
+}
+
+void BlameIndex::eraseMatchedLines() {
     for (std::vector<InstructionInBlock> *lines : {&removed_, &added_})
         std::erase_if(*lines, [](const InstructionInBlock &line) { return !line.instruction; });
 }

@@ -80,6 +80,7 @@ private:
                     ValueId block);
     void matchById(const Version &version);
     void matchByText(const Version &version);
+    void eraseMatchedLines();
     void readNames(const Version &version);
     [[nodiscard]] bool differs(const Instruction &was, const Instruction &is, const Version &version);
     [[nodiscard]] bool isRenamed(TextId was, TextId is, const Version &version) const;

@@ -3,8 +3,6 @@
 
 #include "model/trace.h"
 
-#include <unordered_map>
-
 namespace irscope {
 
 class DialectCounts {

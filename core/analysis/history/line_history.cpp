@@ -64,8 +64,6 @@ bool startsOrEndsWith(const Trace &trace, SourceMap &map, SourceLine line, Value
     });
 }
 
-} // namespace
-
 LineHistory historyOfLine(const Trace &trace, SourceMap &map, SourceLine line, ValueId function) {
     LineHistory history{function};
     std::unordered_map<BlockIndex, std::vector<Located>> inBlocks;
@@ -101,6 +99,8 @@ LineHistory historyOfLine(const Trace &trace, SourceMap &map, SourceLine line, V
     }
     return history;
 }
+
+} // namespace
 
 std::vector<LineHistory> followLine(const Trace &trace, SourceMap &map, SourceLine line) {
     std::vector<LineHistory> histories;

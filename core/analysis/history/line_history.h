@@ -29,9 +29,6 @@ struct LineHistory {
     std::vector<Event> events; ///< Oldest first. The first gave the function the line, and may be the input.
 };
 
-[[nodiscard]] LineHistory historyOfLine(const Trace &trace, SourceMap &map, SourceLine line,
-                                        ValueId function);
-
 /// Returns the line's history in each function that starts or ends with code from it: its own, and those that
 /// it was inlined into.
 [[nodiscard]] std::vector<LineHistory> followLine(const Trace &trace, SourceMap &map, SourceLine line);

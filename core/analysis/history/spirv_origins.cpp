@@ -46,10 +46,7 @@ std::uint64_t operationOf(std::string_view text, Language language) {
     text = withoutLeading(text, " =");
     if (text.starts_with("tail "))
         text.remove_prefix(text.find(' ') + 1);
-    std::string word = " ";
-    for (const unsigned char c : text.substr(0, text.find_first_of(" ,")))
-        word += static_cast<char>(std::tolower(c));
-    word += ' ';
+    const std::string word = ' ' + lowerCase(std::string(text.substr(0, text.find_first_of(" ,")))) + ' ';
     const auto row =
         std::ranges::find_if(operations, [&](std::string_view one) { return one.find(word) != one.npos; });
     return Hash().add(row == operations.end() ? std::string_view(word) : *row).value();

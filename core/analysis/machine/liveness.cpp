@@ -1,5 +1,6 @@
 #include "analysis/machine/liveness.h"
 
+#include "base/one_of.h"
 #include "syntax/machine_text.h"
 
 #include <algorithm>
@@ -12,18 +13,16 @@ namespace irscope {
 namespace {
 
 /// Returns the register file of a register class, and how many of its registers one value takes.
-std::pair<std::string, int> fileOf(std::string_view name) {
-    const auto isOneOf = [&](std::initializer_list<const char *> starts) {
-        return std::ranges::any_of(starts, [&](const char *start) { return name.starts_with(start); });
-    };
-    if (isOneOf({"vgpr", "vreg_", "av_", "sgpr", "sreg_"})) { // AMDGPU's classes end in their bits.
+std::pair<std::string, int> registerFileOf(std::string_view name) {
+    if (startsWithAny(name,
+                      {"vgpr", "vreg_", "av_", "sgpr", "sreg_"})) { // AMDGPU's classes end in their bits.
         int bits = 0;
         std::from_chars(name.data() + name.find('_') + 1, name.end(), bits);
         return {name.front() == 's' ? "SGPR" : "VGPR", std::max(bits / 32, 1)};
     }
-    if (isOneOf({"gr", "gpr", "tgpr", "rgpr", "tcgpr", "g8rc"}))
+    if (startsWithAny(name, {"gr", "gpr", "tgpr", "rgpr", "tcgpr", "g8rc"}))
         return {"general", 1};
-    if (isOneOf({"vr", "fr", "fpr", "zpr", "spr", "dpr", "qpr", "f4rc", "f8rc", "vsrc"}))
+    if (startsWithAny(name, {"vr", "fr", "fpr", "zpr", "spr", "dpr", "qpr", "f4rc", "f8rc", "vsrc"}))
         return {"floating-point and vector", 1};
     return {"other", 1};
 }
@@ -41,7 +40,7 @@ public:
         std::map<std::string, std::vector<int>> changes;
         for (auto &[id, known] : registers_) {
             std::vector<Liveness::Segment> &segments = result_.ranges[id] = segmentsOf(known);
-            const auto [kind, weight] = fileOf(known.registerClass);
+            const auto [kind, weight] = registerFileOf(known.registerClass);
             std::vector<int> &change = changes.try_emplace(kind, result_.positions.size() + 1).first->second;
             for (const auto &[begin, end] : segments) {
                 change[begin] += weight;

@@ -1,6 +1,7 @@
 #include "analysis/runs/run_diff.h"
 
 #include "analysis/diff/structure.h"
+#include "base/text.h"
 #include "model/trace.h"
 
 #include <algorithm>
@@ -111,8 +112,7 @@ std::string describe(const StepPair &pair, const Trace &baseline, const Trace &r
         return !side.isPresent ? std::string("does not run at this point")
                : !side.changes ? "changes nothing"
                : amount == 0   ? "rewrites code"
-                               : (side.growth > 0 ? "adds " : "removes ") + std::to_string(amount) +
-                                     (amount == 1 ? " instruction" : " instructions");
+                               : (side.growth > 0 ? "adds " : "removes ") + counted(amount, "instruction");
     };
     const std::string &pass = passOf(pair, baseline, run);
     if (pass.empty())

@@ -3,6 +3,7 @@
 #include "client/background.h"
 #include "client/script.h"
 #include "debugging/bisect/step_facts.h"
+#include "debugging/exit_status.h"
 #include "document/files.h"
 #include "io/shell.h"
 #include "io/temporary.h"
@@ -19,8 +20,6 @@
 
 namespace irscope {
 namespace {
-
-constexpr int cannotTellStatus = 125;
 
 bool endsInSpirv(const Document &document) {
     return runsPassesOf(document.settings().pipeline, Language::Spirv) || document.settings().target.isGpu();
@@ -182,9 +181,9 @@ private:
         longestSeconds_ = std::max(longestSeconds_, end.seconds);
         if (step == first_)
             inputResult_ = end;
-        attempt.verdict = end.status == 0                  ? TestResult::Passes
-                          : end.status == cannotTellStatus ? TestResult::CannotTell
-                                                           : TestResult::Fails;
+        attempt.verdict = end.status == 0                    ? TestResult::Passes
+                          : end.status == statusOfCannotTell ? TestResult::CannotTell
+                                                             : TestResult::Fails;
         attempt.exitDescription = end.describeExit();
         attempt.output = std::move(end.output);
         co_return attempt;
@@ -197,10 +196,10 @@ private:
     }
 
     [[nodiscard]] Failure inputFails() const {
-        if (inputResult_.status == 126 || inputResult_.status == 127)
+        if (inputResult_.status == statusOfCannotExecute || inputResult_.status == statusOfNotFound)
             return {std::string("the test command could not be run: the shell ") +
-                    (inputResult_.status == 127 ? "did not find" : "could not execute") + " a program (" +
-                    inputResult_.describeExit() + ')'};
+                    (inputResult_.status == statusOfNotFound ? "did not find" : "could not execute") +
+                    " a program (" + inputResult_.describeExit() + ')'};
         if (first_ != StepIndex::Input)
             return {"the test already fails after " + describeStep(*trace_, first_) + " (" +
                     inputResult_.describeExit() + "). Test .mlir files to search MLIR's passes"};

@@ -1,5 +1,7 @@
 #include "debugging/check/function_check.h"
 
+#include "model/instruction_printer.h"
+
 #include <map>
 #include <set>
 
@@ -40,10 +42,9 @@ std::set<ValueId> reachedFrom(const Trace &trace, ValueId function, StepIndex st
         for (const BlockIndex block : version->blocks)
             lines.insert(lines.end(), trace[block].instructions.begin(), trace[block].instructions.end());
         for (const InstructionIndex line : lines)
-            for (const Placeholder &slot : trace[trace[line].lineTemplate].placeholders)
-                if (slot.kind == Placeholder::Kind::Global &&
-                    reached.emplace(ValueId{trace[line].operands[slot.operand]}).second)
-                    open.push_back(ValueId{trace[line].operands[slot.operand]});
+            for (const ValueId global : operandsOf(trace, trace[line], Placeholder::Kind::Global))
+                if (reached.insert(global).second)
+                    open.push_back(global);
     }
     return reached;
 }

@@ -4,7 +4,6 @@
 #include "client/background.h"
 #include "debugging/check/link_flags.h"
 #include "debugging/report/reproducer.h"
-#include "document/files.h"
 #include "io/installation.h"
 #include "io/paths.h"
 #include "io/shell.h"

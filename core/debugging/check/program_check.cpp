@@ -2,6 +2,7 @@
 
 #include "debugging/check/function_check.h"
 #include "debugging/check/program.h"
+#include "debugging/exit_status.h"
 #include "io/paths.h"
 
 #include <QDir>
@@ -46,9 +47,6 @@ public:
     }
 
 private:
-    static constexpr int cannotExecute = 126;
-    static constexpr int notFound = 127;
-
     /// What the checker says about a state.
     struct Review {
         [[nodiscard]] bool isCertain() const { return !undefined && !doubt && failure.empty(); }
@@ -73,10 +71,10 @@ private:
     }
 
     [[nodiscard]] std::optional<Failure> whyNotStarted() const {
-        if (expected_.end.status == cannotExecute && program_.isLinkedByCommand())
+        if (expected_.end.status == statusOfCannotExecute && program_.isLinkedByCommand())
             return Failure{
                 "the compiler's command does not make a program. Give one that links, or check a function"};
-        if (expected_.end.status == notFound &&
+        if (expected_.end.status == statusOfNotFound &&
             expected_.errors.contains("error while loading shared libraries"))
             return Failure{"the program cannot start: " + expected_.errors.trimmed().toStdString()};
         return std::nullopt;

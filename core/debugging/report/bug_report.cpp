@@ -2,6 +2,7 @@
 
 #include "client/background.h"
 #include "debugging/bisect/step_facts.h"
+#include "debugging/exit_status.h"
 #include "debugging/report/report_files.h"
 #include "document/files.h"
 #include "document/format/sharing.h"
@@ -257,8 +258,7 @@ private:
         if (hasDefaultLimit)
             test.seconds = 30 + 10 * before.seconds;
         const ScriptResult after = co_await runTest(test, work().filePath("after.ll"), original);
-        constexpr int cannotTell = 125;
-        if (after.status == 0 || after.status == cannotTell)
+        if (after.status == 0 || after.status == statusOfCannotTell)
             co_return Failure{
                 (after.status == 0 ? "the test still passes after " : "the test cannot tell after ") +
                 report_.title};
@@ -358,7 +358,7 @@ private:
         isUnknownPass_ = end.status == 1 && output.contains(unknown);
 
         std::string why;
-        if (isUnknownPass_ || end.status == 127)
+        if (isUnknownPass_ || end.status == statusOfNotFound)
             why = output.trimmed().section('\n', -1).toStdString();
         else if (signature)
             why = whyFailureDiffers(candidate, end);

@@ -1,6 +1,7 @@
 #include "debugging/report/failure_signature.h"
 
 #include "client/run.h"
+#include "debugging/exit_status.h"
 
 #include <QRegularExpression>
 
@@ -11,8 +12,6 @@
 
 namespace irscope {
 namespace {
-
-constexpr int statusOfTimeout = 124;
 
 QString escaped(QString text) {
     static const QRegularExpression special(R"(([\\.[{()*+?^$|]))");

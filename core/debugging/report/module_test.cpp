@@ -1,5 +1,6 @@
 #include "debugging/report/module_test.h"
 
+#include "debugging/exit_status.h"
 #include "debugging/report/reproducer.h"
 #include "io/shell.h"
 #include "pipeline/llvm_options.h"
@@ -65,7 +66,7 @@ Task<ScriptResult> runTest(const ModuleTest &test, QString module, QString origi
                   test.seconds.value_or(0)};
     ScriptResult end = co_await runScript(std::move(script));
     if (end.timedOut)
-        end.status = ModuleTest::statusOfHang;
+        end.status = statusOfTimeout;
     co_return end;
 }
 

@@ -8,7 +8,6 @@ namespace irscope {
 
 struct ModuleTest {
     static constexpr const char *fileName = "test.sh";
-    static constexpr int statusOfHang = 124; ///< The exit status that `timeout` uses.
 
     std::string command; ///< The command as the user gave it.
     std::string script;  ///< Converts a .ll or .bc file to the command's format, and runs the command.
@@ -24,8 +23,7 @@ struct ModuleTest {
 /// Builds the script. Fails if the command needs a format that one module cannot be compiled to.
 [[nodiscard]] Result<ModuleTest> moduleTestOf(const Document &document, const BisectOptions &options);
 
-/// Runs the test on the file `module`, which was made of `original`. After a timeout, the status is
-/// `statusOfHang`.
+/// Runs the test on the file `module`, which was made from `original`. A timeout gives `statusOfTimeout`.
 Task<ScriptResult> runTest(const ModuleTest &test, QString module, QString original);
 
 } // namespace irscope

@@ -175,10 +175,6 @@ private:
     int depthShown_ = 0;
 };
 
-QString counted(int count, const char *noun) {
-    return QStringLiteral("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
-}
-
 } // namespace
 
 QString Column::describe(const Entry &entry) const {
@@ -214,8 +210,9 @@ void BlockOrderPicture::paintHeading(QPainter &painter, double width, const Them
         QRectF row(isAfter ? (width + ribbonWidth) / 2 : 0, 3, (width - ribbonWidth) / 2, 16.5);
         const BlockOrder &order = column->order;
         for (const QString &text :
-             {QString(isAfter ? "After" : "Before"), counted(order.fallThroughs, "fall-through"),
-              counted(order.backwardJumps, "backward jump"), counted(order.splitLoops, "split loop")}) {
+             {QString(isAfter ? "After" : "Before"), displayCount(order.fallThroughs, "fall-through"),
+              displayCount(order.backwardJumps, "backward jump"),
+              displayCount(order.splitLoops, "split loop")}) {
             const bool warns = order.splitLoops > 0 && text.contains("split");
             painter.setFont(row.top() < 4 || warns ? bold : plain);
             painter.setPen(warns ? theme.removed : theme.text);

@@ -76,10 +76,6 @@ void drawName(QPainter &painter, QPointF baseline, const QString &name) {
     }
 }
 
-bool isGone(ChangeKind changeKind) {
-    return changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
-}
-
 class CfgPainter {
 public:
     CfgPainter(QPainter &painter, const CfgDiff &cfg, const Geometry &geometry, const Theme &theme,
@@ -189,7 +185,7 @@ private:
         }
         painter_.setBrush(Qt::NoBrush);
         painter_.setPen(pen(plain ? theme_.dimText : colour, plain ? 1 : 2,
-                            isGone(block.changeKind) ? Qt::DashLine : Qt::SolidLine));
+                            isOld(block.changeKind) ? Qt::DashLine : Qt::SolidLine));
         painter_.drawRect(box);
         if (block.isDivergent) { // A bar lies where the edges leave.
             const double height = std::min(std::max(3.0, 2 / options_.zoom), box.height() / 3);
@@ -224,7 +220,7 @@ private:
     void paintText(const CfgBlock &block, const QRectF &box) {
         QFont bold = style_.font;
         bold.setBold(true);
-        bold.setStrikeOut(isGone(block.changeKind));
+        bold.setStrikeOut(isOld(block.changeKind));
         painter_.setFont(bold);
         painter_.setPen(theme_.text);
         drawName(painter_, box.topLeft() + QPointF(padding, 14.5), titleOf(block));

@@ -19,10 +19,6 @@ QString exactly(std::int64_t bytes) {
     return english.toString(qlonglong{bytes}) + " B";
 }
 
-QString counted(int count, const QString &noun) {
-    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 QString listed(const QStringList &names) {
     return names.mid(0, maxListed).join(", ") +
            (names.size() > maxListed ? QStringLiteral(" and %1 more").arg(names.size() - maxListed) : "");
@@ -74,11 +70,11 @@ QString stackOf(const MemoryTotals &before, const MemoryTotals &after) {
         text += (after.stack < before.stack ? " (−" : " (+") + exactly(std::abs(after.stack - before.stack)) +
                 ")";
     if (after.slotCount > 0)
-        text += " in " + counted(after.slotCount, "slot");
+        text += " in " + displayCount(after.slotCount, "slot");
     if (after.peak < after.stack)
         text += ", at most " + exactly(after.peak) + " live at once";
     if (after.dynamicOnStack > 0)
-        text += ", and " + counted(after.dynamicOnStack, "buffer") + " sized at run time";
+        text += ", and " + displayCount(after.dynamicOnStack, "buffer") + " sized at run time";
     return text;
 }
 
@@ -86,9 +82,9 @@ QString heapOf(const MemoryTotals &totals) {
     if (totals.onHeap == 0)
         return "none";
     if (totals.unsizedOnHeap == totals.onHeap)
-        return counted(totals.onHeap, "buffer") + " sized at run time";
+        return displayCount(totals.onHeap, "buffer") + " sized at run time";
     return (totals.unsizedOnHeap > 0 ? "over " : "") + exactly(totals.heap) + " in " +
-           counted(totals.onHeap, "buffer");
+           displayCount(totals.onHeap, "buffer");
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "render/text/code.h"
 
+#include "base/text.h"
 #include "syntax/machine_text.h"
 
 #include <QFontMetricsF>
@@ -18,7 +19,7 @@ CodeStyle::CodeStyle(const Theme &theme, int pixels) : theme(theme), font(codeFo
 }
 
 int columnsOf(std::string_view text) {
-    return static_cast<int>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+    return static_cast<int>(std::ranges::count_if(text, [](char c) { return !isContinuationByte(c); }));
 }
 
 MarkedTokens::MarkedTokens(const Cell &cell)
@@ -89,7 +90,7 @@ void drawCode(QPainter &painter, QPointF origin, const Cell &cell, const MarkedT
 
 std::size_t offsetAt(const Cell &cell, int column) {
     for (std::size_t at = cell.begin; at < cell.end && column >= 0; ++at)
-        if ((cell.line->text[at] & 0xC0) != 0x80 && column-- == 0)
+        if (!isContinuationByte(cell.line->text[at]) && column-- == 0)
             return at;
     return std::string::npos;
 }
