@@ -5,8 +5,7 @@
 
 namespace irscope {
 
-/// Like `Trace::findFunction`, but also takes a short name such as `std::map::find`, if only one function has
-/// it.
+/// Like `Trace::findFunction`, but also takes a unique short name such as `std::map::find`.
 [[nodiscard]] Result<ValueId> findFunctionByAnyName(const Trace &trace, const std::string &name,
                                                     StepIndex step);
 

@@ -115,7 +115,7 @@ std::string demangled(std::string_view text, NameDetail detail) {
     return name.empty() && symbol.size() > longestName ? firstIdentifiers(symbol) : name;
 }
 
-/// Cuts a long name at its start, since its end says most.
+/// Cuts a long name at its start, since the function's own name is at the end.
 std::string limited(std::string name) {
     if (name.size() <= longestName)
         return name;

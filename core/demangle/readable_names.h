@@ -36,8 +36,7 @@ public:
 
     /// Returns the mangled names in the text, in order.
     [[nodiscard]] std::vector<Match> findSymbols(std::string_view text);
-    /// Returns the text with the names that it has so far. This is quicker than `readableName` for many
-    /// texts.
+    /// Like `readableName`, but faster for many texts. It does not distinguish equal names.
     [[nodiscard]] std::string shortened(std::string_view text);
     /// Returns the short form of the name of an LLVM struct type, given without its sigil and quotes.
     [[nodiscard]] const std::string *addType(std::string_view name);

@@ -11,8 +11,7 @@
 namespace irscope {
 namespace {
 
-/// Removes an identifier with its length from the start of the text, and returns it. It is empty if there is
-/// none.
+/// Removes a length and an identifier from the start of the text. Returns the identifier, which may be empty.
 std::string_view takeIdentifier(std::string_view &text) {
     std::size_t length = 0;
     const std::size_t digits =

@@ -21,7 +21,7 @@ struct Drawing {
     std::function<void(QPainter &, double zoom)> paint;
 };
 
-/// With its margin.
+/// Returns the size of the drawing with its margin.
 [[nodiscard]] QSizeF sizeOf(const Drawing &drawing);
 /// Paints the background, and the drawing within the margin.
 void paintOn(QPaintDevice &device, const Drawing &drawing, double zoom);

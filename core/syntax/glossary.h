@@ -1,5 +1,4 @@
-/// One sentence on each instruction, flag, attribute and common intrinsic of LLVM IR, and on SPIR-V's common
-/// opcodes.
+/// Explains the instructions, flags, attributes and intrinsics of LLVM IR, and SPIR-V's common opcodes.
 #pragma once
 
 #include "syntax/tokens.h"

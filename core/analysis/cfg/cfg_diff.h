@@ -60,8 +60,7 @@ struct CfgDiff {
 /// Returns "same", "changed", "added", "removed", "split" or "merged".
 [[nodiscard]] const char *nameOf(ChangeKind changeKind);
 
-/// Returns a branch probability as a whole percentage, with "<1%" and ">99%" for what would round to the
-/// ends.
+/// Returns a probability as a whole percentage. It gives "<1%" and ">99%" rather than round to 0 or 100.
 [[nodiscard]] std::string percentOf(float probability);
 
 /// Flags a smallest set of the blocks in `after` that must move to turn the old block order into the new.

@@ -66,7 +66,7 @@ private:
     std::unordered_map<ValueId, std::uint64_t> symbols_;
     std::unordered_map<std::uint64_t, std::uint64_t> annotations_;
     std::unordered_map<const Version *, std::uint64_t> versions_;
-    SparseArray<ValueId, std::uint32_t> positions_; ///< From 1 in order of mention in the version at hand.
+    SparseArray<ValueId, std::uint32_t> positions_; ///< From 1, by first use in the current version.
     std::vector<ValueId> mentioned_;
 };
 

@@ -76,7 +76,7 @@ void removeDirectives(std::vector<Line> &lines) {
         if (const std::size_t end = endOfOperands(line); end > 0)
             line.erase(end, line.text.size());
     }
-    // The function's constants come before it, but the code is what one looks for.
+    // The function's constants come before it, but the code should be shown first.
     if (const auto header = std::ranges::find(code, LineKind::Header, &Line::kind); header != code.end())
         std::ranges::rotate(code, header);
     lines = std::move(code);

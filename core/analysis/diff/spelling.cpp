@@ -15,8 +15,8 @@ using Tokens = std::vector<std::string_view>;
 using Kind = NeutralLine::Kind;
 
 /// What a trace shows of its LLVM's version.
-struct Evidence {
-    explicit Evidence(const Trace &trace) {
+struct VersionHints {
+    explicit VersionHints(const Trace &trace) {
         for (std::uint32_t id = 0; id < trace.templateCount(); ++id) {
             const LineTemplate &line = trace[TemplateId{id}];
             const std::string_view text = line.text;
@@ -36,7 +36,7 @@ struct Evidence {
         }
     }
 
-    [[nodiscard]] bool isOlderThan(const Evidence &other) const {
+    [[nodiscard]] bool isOlderThan(const VersionHints &other) const {
         return (hasNoCapture && other.hasCaptures) ||
                (hasTypedPointers && !hasOpaquePointers && other.hasOpaquePointers);
     }
@@ -196,8 +196,8 @@ NeutralLine neutralOf(LineKind kind, std::string_view text, std::string_view cal
 bool areOfDifferentVersions(const Trace &a, const Trace &b) {
     if (&a == &b)
         return false;
-    const Evidence first(a);
-    const Evidence second(b);
+    const VersionHints first(a);
+    const VersionHints second(b);
     return (!first.producer.empty() && !second.producer.empty() && first.producer != second.producer) ||
            first.isOlderThan(second) || second.isOlderThan(first);
 }

@@ -31,7 +31,7 @@ struct NeutralLine {
 /// Returns an intrinsic's name without the types that its pointers point to, and any other name as it is.
 [[nodiscard]] std::string neutralNameOf(std::string_view name);
 
-/// Removes the lines that are no code. The users of a pointer cast get its operand.
+/// Removes the lines that are not code. The users of a pointer cast get its operand.
 void removeSpellings(Listing &listing);
 
 } // namespace irscope

@@ -11,7 +11,7 @@ namespace irscope {
 enum class Metric : std::uint8_t { Instructions, Bytes, Cycles };
 constexpr std::array metricNames = {"instructions", "bytes", "cycles"};
 
-/// Returns the cycles for one iteration of the source's loop, summed over the innermost loops that are no
+/// Returns the cycles for one iteration of the source's loop, summed over the innermost loops that are not
 /// remainders. So a vectorised loop counts less than a scalar one. Returns nothing if a loop has no estimate.
 [[nodiscard]] std::optional<double> cyclesOf(const FunctionCost &function);
 

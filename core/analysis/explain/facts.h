@@ -20,8 +20,8 @@ using Facts = std::vector<Fact>;
                             SourceMap &sources);
 
 /// Describes the remarks of the steps up to `last` on some instructions or blocks of a function, and the
-/// vectoriser's verdict on the loops that they head. With `matchesLines`, also on those that start on their
-/// lines.
+/// vectoriser's verdict on the loops that they head. With `matchesLines`, a loop also counts if it starts on
+/// the source line of one of the instructions.
 [[nodiscard]] Facts remarkFactsOf(const Trace &trace, const Version &function,
                                   std::span<const ValueId> values, bool matchesLines, StepIndex last,
                                   SourceMap &sources);

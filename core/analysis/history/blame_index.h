@@ -50,8 +50,7 @@ public:
     [[nodiscard]] std::vector<Entry> entriesOf(ValueId value, StepIndex near) const;
     /// Returns nullopt if the value does not exist after that step.
     [[nodiscard]] std::optional<Blame> blame(ValueId value, StepIndex step) const;
-    /// Returns the original of an instruction that `step` made as a copy. A step's copies are all found at
-    /// once.
+    /// Returns the original of an instruction that `step` copied. The result is cached for the whole step.
     [[nodiscard]] std::optional<CloneSource> cloneSourceOf(ValueId copy, StepIndex step) const;
 
 private:

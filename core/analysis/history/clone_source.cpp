@@ -279,8 +279,7 @@ private:
         return score + scoreOfBlock(copy, original);
     }
 
-    /// A block's first instruction is the copy of one in the block that the originals of its branches lead
-    /// to.
+    /// Scores a copy that starts a block. Its original should be in the target of the original branch.
     [[nodiscard]] int scoreOfBlock(const Node &copy, const Node &original) const {
         const auto known = blockOrigins_.find(copy.block);
         return !copy.opensBlock || known == blockOrigins_.end() ? 0
@@ -315,7 +314,7 @@ private:
         return proposals;
     }
 
-    /// Matches the copy if one original leads all others by the margin. Returns true if it does so now.
+    /// Matches the copy if one original outscores all others by the margin. Returns true for a new match.
     bool tryToMatch(Node &copy, int margin) {
         if (copy.original)
             return false;
@@ -336,25 +335,26 @@ private:
             !isGlue && (isSpirv_ || copy.instruction->name != TextId::Empty || copy.position != 0);
         int best = hasUnscored || !isIdentified ? 0 : -4 * strong;
         int second = best;
-        const Node *leader = nullptr;
+        const Node *bestCandidate = nullptr;
         for (const Node *candidate : candidates) {
-            if (candidate == leader || !fits(copy, *candidate))
+            if (candidate == bestCandidate || !fits(copy, *candidate))
                 continue;
             const int score = scoreOf(copy, *candidate);
             second = std::max(second, std::min(best, score));
             if (score > best)
-                std::tie(best, leader) = std::pair(score, candidate);
+                std::tie(best, bestCandidate) = std::pair(score, candidate);
         }
-        if (!leader || best - second < margin)
+        if (!bestCandidate || best - second < margin)
             return false;
         // Unrolling joins and retargets blocks, so the target of a bare jump says little about its original.
         if (copying_ == Copying::Loop && copy.position == 0 && textOf(copy).starts_with("  br label") &&
-            (!copy.before || !copy.before->original || copy.before->original != leader->before))
+            (!copy.before || !copy.before->original || copy.before->original != bestCandidate->before))
             return false;
-        copy.original = leader;
-        for (std::size_t i = 0; i < copy.locals.size() && copy.locals.size() == leader->locals.size(); ++i)
-            if (!copy.after && !originals_.inBlock(leader->locals[i]).empty())
-                blockOrigins_.try_emplace(copy.locals[i], leader->locals[i]);
+        copy.original = bestCandidate;
+        for (std::size_t i = 0; i < copy.locals.size() && copy.locals.size() == bestCandidate->locals.size();
+             ++i)
+            if (!copy.after && !originals_.inBlock(bestCandidate->locals[i]).empty())
+                blockOrigins_.try_emplace(copy.locals[i], bestCandidate->locals[i]);
         return true;
     }
 
@@ -383,7 +383,7 @@ std::vector<const Version *> inlinedInto(const Trace &trace, ValueId caller, Ste
     };
     count(*before, 1);
     count(*after, -1);
-    // A pass that folds branches while it copies leaves out calls, so its own word counts too.
+    // A pass that folds branches while it copies leaves out calls, so its remarks count too.
     std::unordered_set<std::string_view> reported;
     for (const Remark &remark : trace.outputOf(step).remarks)
         if (remark.kind == Remark::Kind::Passed && remark.functionId == caller)

@@ -19,8 +19,7 @@ struct LineHistory {
         int changed = 0;
         int moved = 0;    ///< From one block to another. Splitting or merging blocks moves nothing.
         TextId movedTo{}; ///< The name of the block that the first of them went to.
-        /// An instruction that the step touched, and its block. If it was removed, both are from before the
-        /// step.
+        /// An instruction that the step touched, and its block; from before the step if it was removed.
         ValueId instruction{};
         ValueId block{};
     };

@@ -12,8 +12,7 @@
 namespace irscope {
 namespace {
 
-/// Each row has the opcodes of LLVM and of SPIR-V for one kind of operation, where they are not the same
-/// word.
+/// Each row has the opcodes of LLVM and SPIR-V for one kind of operation, where their names differ.
 constexpr std::array<std::string_view, 22> operations = {
     " add iadd ",
     " sub isub ",

@@ -75,8 +75,8 @@ private:
     int distance_ = 0;
 };
 
-/// Credits each rise of the smallest distance that is still to come to the pair that made it. Where only one
-/// run has steps, the other may do the same work next, so distances count only after whole pairs.
+/// Sets `gap` and `blame`. A pair opens a gap if it raises the distance and no later pair lowers it again.
+/// Where only one run has a step, the other may do the same work next, so only pairs with both steps count.
 void findGaps(std::vector<StepPair> &pairs) {
     // A distance of about this size is as likely to be noise as a cause.
     constexpr double noise = 2;

@@ -60,7 +60,7 @@ struct PassGap {
 [[nodiscard]] std::vector<PassGap> gapsByPass(std::span<const RunDiff::FunctionDiff> functions,
                                               const Trace &baseline, const Trace &run);
 
-/// Describes a pair, such as "loop-unroll adds 40 instructions, and 12 in the baseline".
+/// Describes a pair, such as "gvn removes 4 instructions, and in the baseline it changes nothing".
 [[nodiscard]] std::string describe(const StepPair &pair, const Trace &baseline, const Trace &run);
 
 /// Returns "same", "changed", "added" or "removed".

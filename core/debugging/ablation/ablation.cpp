@@ -39,14 +39,14 @@ Ablation::Ablation(RunRecipe recipe, const Trace &trace, Metric metric, std::str
     : recipe_(std::move(recipe)), metric_(metric), function_(std::move(function)),
       progressed_(std::move(progressed)),
       passes_(passesToLeaveOut(trace, recipe_.request.settings.pipeline)) {
-    constexpr int mostLanes = 8; // Each holds a whole module, and perhaps a trace.
-    for (int lane = 0; lane < std::clamp(QThread::idealThreadCount(), 1, mostLanes); ++lane)
-        lanes_.push_back(work());
-    for (Task<bool> &lane : lanes_)
-        lane.start([](bool) {});
+    constexpr int mostParallelRuns = 8; // Each holds a whole module, and perhaps a trace.
+    for (int i = 0; i < std::clamp(QThread::idealThreadCount(), 1, mostParallelRuns); ++i)
+        tasks_.push_back(measureRemaining());
+    for (Task<bool> &task : tasks_)
+        task.start([](bool) {});
 }
 
-Task<bool> Ablation::work() {
+Task<bool> Ablation::measureRemaining() {
     while (started_ <= passes_.size() && !isFinished()) {
         const std::string pass = started_++ == 0 ? "" : passes_[started_ - 2];
         Result<double> value = co_await measureWithout(pass);

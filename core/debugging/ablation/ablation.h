@@ -21,8 +21,7 @@ public:
 
     /// Returns the metric with all passes, once that run has ended. If it fails, the ablation is over.
     [[nodiscard]] const std::optional<Result<double>> &baseline() const { return baseline_; }
-    /// Returns the runs that have ended, those with the largest effect first. Empty until there is a
-    /// baseline.
+    /// Returns the finished runs, the largest effect first. It is empty until there is a baseline.
     [[nodiscard]] std::vector<Outcome> ranking() const;
     [[nodiscard]] std::size_t passCount() const { return passes_.size(); }
     [[nodiscard]] bool isFinished() const {
@@ -30,7 +29,8 @@ public:
     }
 
 private:
-    Task<bool> work();
+    /// Takes one run after another until none is left. Several of these tasks run at once.
+    Task<bool> measureRemaining();
     /// An empty name leaves nothing out.
     Task<Result<double>> measureWithout(std::string pass);
 
@@ -42,7 +42,7 @@ private:
     std::size_t started_ = 0; ///< The baseline is the first run.
     std::optional<Result<double>> baseline_;
     std::vector<Outcome> outcomes_;
-    std::vector<Task<bool>> lanes_;
+    std::vector<Task<bool>> tasks_;
 };
 
 } // namespace irscope

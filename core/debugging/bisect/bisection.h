@@ -40,7 +40,7 @@ inline constexpr const char *commandOutputExtension = "out";
 /// Returns true if the run is in a compiler or a linker, so that there is such a file.
 [[nodiscard]] bool hasCommandOutput(const Document &document);
 
-/// Returns "spv" if the run ends in SPIR-V, "out" for a link, else "ll".
+/// Returns "mlir" for MLIR input, "spv" if the run ends in SPIR-V, "out" for a link, else "ll".
 [[nodiscard]] QString defaultBisectExtension(const Document &document);
 
 /// Bisects the run, which must have reached `options.last` or ended. Cancel the task if another run starts.

@@ -84,7 +84,7 @@ bool addRanges(Plan &plan, const Trace &trace, ValueId function, const Steps &st
     return leavesOut;
 }
 
-/// Returns the functions that other modules can call, or all if there is none such.
+/// Returns the functions that other modules can call, or all if there are none.
 std::vector<ValueId> visibleFunctions(const Trace &trace, StepIndex first, StepIndex last) {
     std::vector<ValueId> all;
     std::vector<ValueId> visible;
@@ -142,7 +142,7 @@ Result<Plan> planForRun(States &states, const std::string &function) {
     return plan;
 }
 
-/// Collects the checks of several functions and ranges, and keeps the gravest.
+/// Collects the checks of several functions and ranges, and keeps the worst verdict.
 class Verdicts {
 public:
     explicit Verdicts(States &states) : states_(states) {}
@@ -172,7 +172,7 @@ public:
 
     [[nodiscard]] bool isMiscompiled() const { return worst_.verdict == Verdict::Miscompiled; }
 
-    /// Finds the step of the gravest difference.
+    /// Finds the step of the worst difference.
     Task<CheckResult> finish() {
         for (const CheckResult::Function &function : result_.functions)
             result_.compared += function.compared;
@@ -194,7 +194,7 @@ public:
     }
 
 private:
-    /// A difference says more than a function that could not be called.
+    /// For equal verdicts, a difference ranks above a function that could not be called.
     static std::pair<Verdict, bool> rankOf(const FunctionCheck &check) {
         return {check.verdict, !check.before.empty()};
     }

@@ -8,8 +8,7 @@ namespace irscope {
 /// `function` is as in CheckOptions.
 Task<Result<CheckResult>> checkFunctions(States &states, std::string function);
 
-/// Compares the functions that one step changes with what they were just before. An empty name stands for
-/// all.
+/// Compares a function before and after one step. An empty name stands for all that the step changes.
 Task<Result<CheckResult>> checkFunctionsAt(States &states, StepIndex step, std::string function);
 
 } // namespace irscope

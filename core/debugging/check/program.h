@@ -16,7 +16,7 @@ struct Behaviour {
     }
 
     ScriptResult end;
-    QByteArray output; ///< The start of it.
+    QByteArray output; ///< The start of standard output.
     QByteArray errors;
     QByteArray digest; ///< Of all that it has printed, and of the files in its folder.
     Finding undefined; ///< These two come from the checker.

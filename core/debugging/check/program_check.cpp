@@ -14,7 +14,7 @@ namespace {
 
 using Build = Program::Build;
 
-constexpr double usualSeconds = 20;
+constexpr double defaultSeconds = 20;
 
 class ProgramCheck {
 public:
@@ -29,26 +29,26 @@ public:
         if (!input)
             co_return input.failure();
         input_ = *input;
-        expected_ = co_await program_.run(input_, options_.seconds.value_or(usualSeconds));
+        expected_ = co_await program_.run(input_, options_.seconds.value_or(defaultSeconds));
         if (const std::optional<Failure> failure = whyNotStarted())
             co_return *failure;
-        varies_ = !expected_.end.timedOut && !co_await repeatsItself();
+        varies_ = !expected_.end.timedOut && !co_await isRepeatable();
         states_.progress(QObject::tr("Looking for undefined behaviour"));
-        const Review review = co_await reviewAt(StepIndex::Input);
+        const CheckerResult checked = co_await runCheckerAt(StepIndex::Input);
         if (!varies_ && !expected_.end.timedOut && co_await findChange())
             varies_ = co_await program_.run(change_->executable, limit(10, 50)) == expected_;
-        CheckResult result = co_await judge(review);
+        CheckResult result = co_await judge(checked);
         // A program may depend on the clock, which has moved on by now.
-        if (result.step && !co_await repeatsItself()) {
+        if (result.step && !co_await isRepeatable()) {
             varies_ = true;
-            result = co_await judge(review);
+            result = co_await judge(checked);
         }
         co_return result;
     }
 
 private:
-    /// What the checker says about a state.
-    struct Review {
+    /// What a build with `detect-undefined` finds in the code after a step.
+    struct CheckerResult {
         [[nodiscard]] bool isCertain() const { return !undefined && !doubt && failure.empty(); }
 
         Finding undefined;
@@ -86,23 +86,23 @@ private:
                signal == SIGXFSZ;
     }
 
-    Task<CheckResult> judge(const Review &review) {
+    Task<CheckResult> judge(const CheckerResult &checked) {
         if (varies_)
             change_.reset();
-        if (review.undefined && change_)
+        if (checked.undefined && change_)
             if (std::optional<CheckResult> fault = co_await faultOfPlugin(change_->step))
                 co_return std::move(*fault);
-        if (review.undefined)
-            co_return conclude(Verdict::Undefined, review.undefined, StepIndex::Input);
+        if (checked.undefined)
+            co_return conclude(Verdict::Undefined, checked.undefined, StepIndex::Input);
         if (varies_ || expected_.end.timedOut)
             co_return unknown(varies_ ? "the program does not behave the same each time that it runs"
                                       : "the input is " + expected_.end.describeExit());
-        if (change_ && !review.isCertain())
+        if (change_ && !checked.isCertain())
             co_return co_await judgeDespiteDoubt();
-        if ((review.isCertain() && co_await findHiddenFault()) || change_)
+        if ((checked.isCertain() && co_await findHiddenFault()) || change_)
             co_return conclude(Verdict::Miscompiled, added_, change_->step);
         if (inputCrashes() || !untestable_.empty())
-            co_return unknown(inputCrashes() ? review.failure : untestable_);
+            co_return unknown(inputCrashes() ? checked.failure : untestable_);
         CheckResult result = conclude(Verdict::Same, {}, StepIndex::Input);
         result.compared = 1;
         if (expected_.end.status != 0)
@@ -113,12 +113,12 @@ private:
                      ? "."
                      : ". It says: " +
                            QString::fromUtf8(expected_.errors).section('\n', 0, 0).left(200).toStdString()));
-        if (!review.failure.empty())
-            result.notes.push_back("Undefined behaviour was not ruled out: " + review.failure + '.');
+        if (!checked.failure.empty())
+            result.notes.push_back("Undefined behaviour was not ruled out: " + checked.failure + '.');
         co_return result;
     }
 
-    /// Undefined behaviour elsewhere in the program must not excuse a pass that is wrong by itself.
+    /// Checks a plugin's step on its functions alone. It can be wrong even if the program is undefined.
     Task<std::optional<CheckResult>> faultOfPlugin(StepIndex step) {
         if (std::ranges::count(states_.pluginSteps, step) == 0)
             co_return std::nullopt;
@@ -126,27 +126,28 @@ private:
         co_return result && result->verdict == Verdict::Miscompiled ? std::optional(*result) : std::nullopt;
     }
 
-    Task<bool> repeatsItself() { co_return co_await program_.run(input_, limit(10, 20)) == expected_; }
+    Task<bool> isRepeatable() { co_return co_await program_.run(input_, limit(10, 20)) == expected_; }
 
-    Task<Review> reviewAt(StepIndex step, bool isStrict = true) {
+    Task<CheckerResult> runCheckerAt(StepIndex step, bool isStrict = true) {
         if (program_.isLinkedByCommand())
-            co_return Review{.failure = "a program that rustc or an LTO link makes cannot be checked for "
+            co_return CheckerResult{.failure =
+                                        "a program that rustc or an LTO link makes cannot be checked for "
                                         "undefined behaviour. Check a function"};
         const Result<QString> executable = co_await program_.build(step, Build::Checked);
         if (!executable)
-            co_return Review{.failure = executable.failure().message};
+            co_return CheckerResult{.failure = executable.failure().message};
         const Behaviour seen = co_await program_.run(*executable, limit(10, 300), isStrict);
         QFile::remove(*executable);
-        Review review{seen.undefined, seen.doubt};
+        CheckerResult checked{seen.undefined, seen.doubt};
         if (inputCrashes())
-            review.failure =
+            checked.failure =
                 "the input ends with " + expected_.end.describeExit() + ", for a reason that was not found";
         else if (seen != expected_)
-            review.failure = "with checks for undefined behaviour the program behaves in another way: " +
-                             describeDifference(expected_, seen).second;
+            checked.failure = "with checks for undefined behaviour the program behaves in another way: " +
+                              describeDifference(expected_, seen).second;
         if (seen != expected_ && !seen.end.timedOut)
-            review.otherBehaviour = seen;
-        co_return review;
+            checked.otherBehaviour = seen;
+        co_return checked;
     }
 
     Task<TestResult> tryAt(Build build, StepIndex step) {
@@ -165,8 +166,7 @@ private:
         co_return TestResult::Fails;
     }
 
-    /// Sets `change_` to the first step after which the program does something else. Returns false if there
-    /// is none.
+    /// Sets `change_` to the first step that changes the program's behaviour. Returns false if none does.
     Task<bool> findChange() {
         const std::vector<StepIndex> &ir = states_.irSteps;
         std::vector<StepIndex> machine = states_.machineSteps;
@@ -191,7 +191,7 @@ private:
         co_return change_.has_value();
     }
 
-    /// Returns the states that come before the change.
+    /// Returns the steps in `irSteps` that come before `step`.
     [[nodiscard]] std::span<const StepIndex> stepsBefore(StepIndex step) const {
         return {states_.irSteps.begin(), std::ranges::lower_bound(states_.irSteps, step)};
     }
@@ -199,15 +199,15 @@ private:
     /// The steps before the change may have removed what was doubtful about the input.
     Task<CheckResult> judgeDespiteDoubt() {
         const StepIndex before = stepsBefore(change_->step).back();
-        const Review review = co_await reviewAt(before);
-        if (review.isCertain())
+        const CheckerResult checked = co_await runCheckerAt(before);
+        if (checked.isCertain())
             co_return conclude(Verdict::Miscompiled, {}, before);
-        if (review.doubt)
-            co_return conclude(Verdict::Unknown, review.doubt, before);
+        if (checked.doubt)
+            co_return conclude(Verdict::Unknown, checked.doubt, before);
         co_return unknown(
-            review.undefined
+            checked.undefined
                 ? "the code before the step may have undefined behaviour that was not found in the input"
-                : review.failure);
+                : checked.failure);
     }
 
     /// Returns true if a step has added undefined behaviour, such as a wrong nsw, which shows later or never.
@@ -228,11 +228,11 @@ private:
     }
 
     Task<TestResult> tryChecked(StepIndex step) {
-        const Review review = co_await reviewAt(step, false);
-        if (!review.undefined && !review.otherBehaviour)
-            co_return review.failure.empty() ? TestResult::Passes : TestResult::CannotTell;
-        added_ = review.undefined;
-        change_ = {step, {}, review.otherBehaviour.value_or(expected_)};
+        const CheckerResult checked = co_await runCheckerAt(step, false);
+        if (!checked.undefined && !checked.otherBehaviour)
+            co_return checked.failure.empty() ? TestResult::Passes : TestResult::CannotTell;
+        added_ = checked.undefined;
+        change_ = {step, {}, checked.otherBehaviour.value_or(expected_)};
         co_return TestResult::Fails;
     }
 

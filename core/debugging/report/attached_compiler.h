@@ -21,8 +21,7 @@ struct AttachedCompiler {
 [[nodiscard]] std::optional<AttachedCompiler>
 attachedCompilerOf(const record::Host &host, Input::Format format, const Settings &settings, bool confined);
 
-/// Returns the settings with which opt and llc come closest to the compiler. `forLlc` adds its target
-/// options.
+/// Returns the settings that make opt and llc act most like the compiler. `forLlc` adds its target options.
 [[nodiscard]] Settings settingsForTools(Settings settings, const AttachedCompiler &compiler, bool forLlc);
 
 /// Asks the compiler for its version, and gives one line. `emptyFolder` is where a confined one runs.

@@ -31,8 +31,7 @@ test -s "$known" || { /bin/sh "$here/interesting.sh" "$1"; echo $? >"$known"; }
 exit "$(cat "$known")"
 )sh";
 
-/// What `detect-undefined` must not find when the test runs a smaller module: whatever it does not find in
-/// the first.
+/// The findings of `detect-undefined` that reject a reduced module: those that the original does not have.
 enum class Forbidden : std::uint8_t { Nothing, UndefinedBehaviour, DoubtsToo };
 
 /// Returns shell code that runs the test on the module in $folder with `detect-undefined`, and leaves the

@@ -189,8 +189,7 @@ private:
         return {Compiler, "clang", {words}, input, signature_ ? "out.o" : "out.ll", !signature_};
     }
 
-    /// Returns a link of the module alone. Without `passes` it runs full LTO's pipeline, whatever the link
-    /// had.
+    /// Returns a command that links the module alone. Without `passes` it runs full LTO, even for ThinLTO.
     [[nodiscard]] Reproducer lldOptimising(const ModuleFile &input, const std::string &passes) const {
         Words words = {compiler_->program, "-shared", "--lto-O" + std::to_string(settings_.llcLevel())};
         if (!passes.empty())

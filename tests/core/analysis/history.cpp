@@ -191,7 +191,7 @@ private slots:
                      QString());
     }
 
-    void aLedgerThatGrowsStepByStepEndsUpTheSame() {
+    void aBlameIndexThatGrowsStepByStepEndsUpTheSame() {
         const auto trace = invent({});
         const ValueId function = trace->functions().front();
         BlameIndex whole(*trace, function);
@@ -227,7 +227,7 @@ private slots:
         }
     }
 
-    void noCopyIsPutDownToTheWrongOriginal_data() {
+    void noCopyIsMatchedWithTheWrongOriginal_data() {
         QTest::addColumn<QString>("flag");
         QTest::addColumn<QString>("passes");
         for (const char *flag : {"-g0", "-gline-tables-only"})
@@ -235,7 +235,7 @@ private slots:
                 QTest::addRow("%s %s", flag, passes) << flag << passes;
     }
 
-    void noCopyIsPutDownToTheWrongOriginal() {
+    void noCopyIsMatchedWithTheWrongOriginal() {
         QFETCH(QString, flag);
         QFETCH(QString, passes);
         const QString file =
