@@ -14,8 +14,8 @@ namespace {
 
 /// Returns the register file of a register class, and how many of its registers one value takes.
 std::pair<std::string, int> registerFileOf(std::string_view name) {
-    if (startsWithAny(name,
-                      {"vgpr", "vreg_", "av_", "sgpr", "sreg_"})) { // AMDGPU's classes end in their bits.
+    if (startsWithAny(name, {"vgpr", "vreg_", "av_", "sgpr", "sreg_"})) {
+        // AMDGPU's classes end in their width in bits.
         int bits = 0;
         std::from_chars(name.data() + name.find('_') + 1, name.end(), bits);
         return {name.front() == 's' ? "SGPR" : "VGPR", std::max(bits / 32, 1)};

@@ -117,7 +117,7 @@ private slots:
         }
     }
 
-    void theRisingSubsequenceIsTheHeaviest() {
+    void theIncreasingSubsequenceIsTheHeaviest() {
         QRandomGenerator random(2);
         for (int round = 0; round < 200; ++round) {
             std::vector<int> places = {0, 1, 2, 3, 4, 5, 6, 7, 8};
@@ -193,7 +193,7 @@ private slots:
         }
     }
 
-    void blocksHaveFates_data() {
+    void blocksAreMarked_data() {
         QTest::addColumn<QString>("before");
         QTest::addColumn<QString>("after");
         QTest::addColumn<QString>("fates");
@@ -205,7 +205,7 @@ private slots:
             << "A:t>B B:p,q,h,u" << "A:t>C C:h,v>B B:p,q,u" << "A same, C added, B changed";
     }
 
-    void blocksHaveFates() {
+    void blocksAreMarked() {
         QFETCH(QString, before);
         QFETCH(QString, after);
         const Comparison comparison = compared(before, after);

@@ -34,11 +34,11 @@ std::shared_ptr<const Trace> traceOf(const QString &file, const QString &passes 
     return document.run()->trace();
 }
 
-std::set<ValueId> partsOf(const Trace &trace) {
-    std::set<ValueId> parts;
+std::set<ValueId> globalsOf(const Trace &trace) {
+    std::set<ValueId> globals;
     for (StepIndex step{}; step <= trace.latest(); step = next(step))
-        parts.insert(trace[step].changed.begin(), trace[step].changed.end());
-    return parts;
+        globals.insert(trace[step].changed.begin(), trace[step].changed.end());
+    return globals;
 }
 
 QString spelt(const std::optional<Blame> &blame) {
@@ -54,7 +54,7 @@ bool hasBlock(const Listing &listing, ValueId block) {
     return std::ranges::count(listing.blocks, block, &ListedBlock::id) > 0;
 }
 
-/// Carries each line's blame from one comparison to the next. Empty if the ledger agrees throughout.
+/// Carries each line's blame from one comparison to the next. Empty if the index agrees throughout.
 QString blameFault(const Trace &trace, ValueId function) {
     BlameIndex blameIndex(trace, function);
     blameIndex.extendTo(trace.latest());
@@ -269,16 +269,16 @@ private slots:
             const QStringList texts = {"LOAD",    "%1",   "nounwind", "i32 0, label",
                                        "oplabel", "\\C3", "OpName %l"};
             std::map<QString, std::set<std::tuple<StepIndex, ValueId, std::uint32_t>>> expected;
-            for (const ValueId part : partsOf(trace)) {
+            for (const ValueId global : globalsOf(trace)) {
                 std::map<QString, std::uint32_t> counts;
-                for (const Trace::Change &change : trace.history(part)) {
+                for (const Trace::Change &change : trace.history(global)) {
                     QStringList lines;
-                    for (const Line &line : listGlobal(trace, part, change.step, WithAttributes::Yes).lines)
+                    for (const Line &line : listGlobal(trace, global, change.step, WithAttributes::Yes).lines)
                         lines << QString::fromStdString(flattened(line.text)).section("; preds", 0, 0);
                     for (const QString &text : texts)
                         if (const std::uint32_t count = lines.filter(text, Qt::CaseInsensitive).size();
                             std::exchange(counts[text], count) != count)
-                            expected[text].emplace(change.step, part, count);
+                            expected[text].emplace(change.step, global, count);
                 }
             }
             QVERIFY(!expected.empty());
@@ -336,7 +336,7 @@ private slots:
     }
 
     /// The figures in docs/history.md are this test's.
-    void aLargeFunctionIsBlamedAndTold_data() {
+    void aLargeFunctionHasBlameAndHistories_data() {
         QTest::addColumn<int>("blocks");
         QTest::addColumn<int>("edits");
         for (const int blocks : {1, 4000})
@@ -344,7 +344,7 @@ private slots:
                 QTest::addRow("%d blocks, %d edits a version", blocks, edits) << blocks << edits;
     }
 
-    void aLargeFunctionIsBlamedAndTold() {
+    void aLargeFunctionHasBlameAndHistories() {
         QFETCH(int, blocks);
         QFETCH(int, edits);
         const auto trace =
