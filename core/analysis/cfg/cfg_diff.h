@@ -11,6 +11,11 @@ enum class CfgSide : std::uint8_t { Before, After, Merged };
 /// but its instructions remain.
 enum class ChangeKind : std::uint8_t { Same, Changed, Added, Removed, Split, Merged };
 
+/// Returns true for a block or edge that exists only before the change.
+[[nodiscard]] constexpr bool isOld(ChangeKind changeKind) {
+    return changeKind == ChangeKind::Removed || changeKind == ChangeKind::Merged;
+}
+
 struct CfgLine {
     const Line *line = nullptr; ///< Null if this entry stands for `omitted` lines.
     const Line *counterpart = nullptr;
@@ -55,8 +60,7 @@ struct CfgDiff {
 /// Returns "same", "changed", "added", "removed", "split" or "merged".
 [[nodiscard]] const char *nameOf(ChangeKind changeKind);
 
-/// Returns a branch probability as a whole percentage, with "<1%" and ">99%" for what would round to the
-/// ends.
+/// Returns a probability as a whole percentage. It gives "<1%" and ">99%" rather than round to 0 or 100.
 [[nodiscard]] std::string percentOf(float probability);
 
 /// Flags a smallest set of the blocks in `after` that must move to turn the old block order into the new.

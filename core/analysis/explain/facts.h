@@ -20,16 +20,14 @@ using Facts = std::vector<Fact>;
                             SourceMap &sources);
 
 /// Describes the remarks of the steps up to `last` on some instructions or blocks of a function, and the
-/// vectoriser's verdict on the loops that they head. With `matchesLines`, also on those that start on their
-/// lines.
+/// vectoriser's verdict on the loops that they head. With `matchesLines`, a loop also counts if it starts on
+/// the source line of one of the instructions.
 [[nodiscard]] Facts remarkFactsOf(const Trace &trace, const Version &function,
                                   std::span<const ValueId> values, bool matchesLines, StepIndex last,
                                   SourceMap &sources);
 
 [[nodiscard]] Facts factsOf(const Trace &trace, ValueId function, const FunctionFate &fate);
 
-/// Returns a function's name as a link to its header.
-[[nodiscard]] Span linkToFunction(const Trace &trace, ValueId function, StepIndex step);
 /// Returns a link such as "step 12 (gvn)" to a value at that step.
 [[nodiscard]] Span linkToStep(const Trace &trace, const History::ValueState &target);
 /// Returns an instruction's text without its metadata as a link, followed by its source line if it has one.

@@ -12,8 +12,7 @@
 namespace irscope {
 namespace {
 
-/// Each row has the opcodes of LLVM and of SPIR-V for one kind of operation, where they are not the same
-/// word.
+/// Each row has the opcodes of LLVM and SPIR-V for one kind of operation, where their names differ.
 constexpr std::array<std::string_view, 22> operations = {
     " add iadd ",
     " sub isub ",
@@ -46,10 +45,7 @@ std::uint64_t operationOf(std::string_view text, Language language) {
     text = withoutLeading(text, " =");
     if (text.starts_with("tail "))
         text.remove_prefix(text.find(' ') + 1);
-    std::string word = " ";
-    for (const unsigned char c : text.substr(0, text.find_first_of(" ,")))
-        word += static_cast<char>(std::tolower(c));
-    word += ' ';
+    const std::string word = ' ' + lowerCase(std::string(text.substr(0, text.find_first_of(" ,")))) + ' ';
     const auto row =
         std::ranges::find_if(operations, [&](std::string_view one) { return one.find(word) != one.npos; });
     return Hash().add(row == operations.end() ? std::string_view(word) : *row).value();
