@@ -2,7 +2,6 @@
 #include "support/bisect_fixture.h"
 
 #include <QDir>
-#include <QJsonDocument>
 #include <QProcess>
 #include <QTest>
 

@@ -59,11 +59,6 @@ private:
     QString path_;
 };
 
-QStringList sorted(QStringList list) {
-    list.sort();
-    return list;
-}
-
 int count(const QJsonObject &object, const char *key) {
     return int(object[key].toArray().size());
 }

@@ -43,11 +43,6 @@ QMap<QString, QString> functionsAfter(const QString &file, const QString &passes
     return functions;
 }
 
-QStringList sorted(QStringList list) {
-    list.sort();
-    return list;
-}
-
 } // namespace
 
 class CommandTest : public QObject {

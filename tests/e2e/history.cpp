@@ -35,7 +35,7 @@ int stepOf(const QString &pattern, bool there = true) {
 }
 
 /// Each event as "step kind", with its relatives.
-QStringList told(const QJsonObject &result) {
+QStringList eventsOf(const QJsonObject &result) {
     QStringList events;
     for (const QJsonValueConstRef value : result["history"].toArray()) {
         const QJsonObject event = value.toObject();
@@ -48,7 +48,7 @@ QStringList told(const QJsonObject &result) {
 }
 
 QStringList historyOf(const QString &value) {
-    return told(cliJson(onStory("blame", {"--function", "story", "--value", value})));
+    return eventsOf(cliJson(onStory("blame", {"--function", "story", "--value", value})));
 }
 
 QString at(int step, const QString &what) {
@@ -74,7 +74,7 @@ private slots:
 
     void hoistingIsAMove() {
         const QJsonObject result = cliJson(onStory("blame", {"--function", "story", "--value", "area"}));
-        QCOMPARE(told(result),
+        QCOMPARE(eventsOf(result),
                  QStringList({"0 created", at(stepOf("%area = .*\n  br label %loop"), "moved")}));
         QCOMPARE(strings(result["history"], "from").back(), "loop");
         QCOMPARE(strings(result["history"], "block"), QStringList({"loop", "entry"}));
@@ -101,9 +101,9 @@ latch:
 exit:
   ret void
 })");
-        QCOMPARE(
-            told(cliJson({"blame", file, "--passes=simple-loop-unswitch<nontrivial>", "--value", "seen.us"})),
-            {"3 created, copy_of %seen = load volatile i1, ptr %p, align 1"});
+        QCOMPARE(eventsOf(cliJson(
+                     {"blame", file, "--passes=simple-loop-unswitch<nontrivial>", "--value", "seen.us"})),
+                 {"3 created, copy_of %seen = load volatile i1, ptr %p, align 1"});
     }
 
     void aValueIsReplacedByAnArgumentOrAConstant() {
@@ -131,7 +131,7 @@ exit:
         QCOMPARE(line("store volatile i32 %product.i,")["changed"], stepOf("%product.i = "));
         // A store has no name, so it is asked for by its line.
         const QString store = QString::number(line("store volatile i32 %product.i.1")["line"].toInt());
-        QVERIFY(told(cliJson(onStory("blame", {"--function", "story", "--line", store})))
+        QVERIFY(eventsOf(cliJson(onStory("blame", {"--function", "story", "--line", store})))
                     .front()
                     .contains("copy_of store volatile i32 %product.i, ptr %out"));
         const QJsonArray input = cliJson(onStory("blame", {"--step", "0"}))["lines"].toArray();
@@ -145,10 +145,10 @@ exit:
                                .replace("  ret i32 %\"", "  br label %end\nend:\n  ret i32 %\""));
         const QStringList arguments = {"blame",   file,   "--passes=function(loop-simplify),loop-extract",
                                        "--value", "next", "--function"};
-        QVERIFY(told(cliJson(arguments + QStringList{"story"}))
+        QVERIFY(eventsOf(cliJson(arguments + QStringList{"story"}))
                     .back()
                     .endsWith("deleted, went_to %next = add i32 %i, 1"));
-        QVERIFY(told(cliJson(arguments + QStringList{"story.loop"}))
+        QVERIFY(eventsOf(cliJson(arguments + QStringList{"story.loop"}))
                     .front()
                     .endsWith("created, came_from %next = add i32 %i, 1"));
     }
@@ -175,7 +175,7 @@ OpReturn
 OpFunctionEnd
 )");
         QCOMPARE(
-            told(cliJson(
+            eventsOf(cliJson(
                 {"blame", file, "--passes=--merge-return --simplify-instructions", "--value", "sum"})),
             QStringList({"0 created", "2 replaced, replaced_by %int_4 = OpConstant %int 4", "2 deleted"}));
     }

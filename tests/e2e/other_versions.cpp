@@ -8,7 +8,6 @@
 #include "toolchain/recorders.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QTest>
 
 using namespace irscope;

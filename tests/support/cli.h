@@ -16,6 +16,11 @@ QJsonObject cliJson(const QStringList &arguments);
 /// The strings of an array; or with a key, that field of each of its objects.
 QStringList strings(const QJsonValue &array, const QString &key = {});
 
+inline QStringList sorted(QStringList list) {
+    list.sort();
+    return list;
+}
+
 /// A file of tests/cases/sources as the IR that clang hands to its optimiser.
 QString unoptimised(const QString &name, const QStringList &flags = {"-O2"});
 
