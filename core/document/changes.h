@@ -24,7 +24,7 @@ void followCommand(const Input &input, const Settings &before, Settings &after);
 
 /// Appends a stage, unless its file is the input or one of the stages.
 void addShader(std::vector<Input> &shaders, const Input &input, Input shader);
-/// Sets the other stages of a shader's pipeline. An HLSL stage makes the default passes legalise.
+/// Sets the other stages of a shader's pipeline. With an HLSL stage, the default passes become `hlslPasses`.
 void changeShaders(Settings &settings, std::vector<Input> shaders);
 
 } // namespace irscope

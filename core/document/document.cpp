@@ -25,7 +25,7 @@ public:
 
     void undo() override { redo(); }
     void redo() override {
-        // A stage's text follows its file, which no edit takes back.
+        // A shader stage keeps its current text: undo does not take back a reload of its file.
         for (Input &shader : other_.shaders)
             for (const Input &current : document_.settings_.shaders)
                 if (!shader.path.empty() && shader.path == current.path)
@@ -153,7 +153,7 @@ void Document::start() {
     run_->keepCheckpoint = [this, built](Checkpoint checkpoint) {
         checkpoints_->add(std::move(checkpoint), settings_, built.value_or(settings_));
     };
-    followCompiler(compiles);
+    connectCompilerSignals(compiles);
     connect(run_.get(), &Run::pipelineExpanded, this, [this](const Pipeline &pipeline) {
         pendingOptions_.disabled.clear();
         if (std::exchange(settings_.pipeline, pipeline) != pipeline)
@@ -165,7 +165,7 @@ void Document::start() {
     emit runStarted();
 }
 
-void Document::followCompiler(bool compiles) {
+void Document::connectCompilerSignals(bool compiles) {
     connect(run_.get(), &Run::hostKnown, this, [this] {
         const HostKind before = std::exchange(host_, run_->host()).kind;
         emit hostChanged();
@@ -209,7 +209,7 @@ void Document::runEnded() {
         start();
         return;
     }
-    // A change of the source or the flags can do away with the module that an earlier run chose.
+    // A change of the source or the flags can remove the module that an earlier run chose.
     if (run_->failure() && !modules_.chosen.empty() && settings_.module == modules_.chosen &&
         run_->failure()->message.find("has no module '" + settings_.module + '\'') != std::string::npos) {
         modules_.chosen.clear();
@@ -296,7 +296,7 @@ void Document::edit(const QString &description, const std::function<void(Setting
     Settings changed = settings_;
     change(changed);
     followCommand(*input_, settings_, changed);
-    // What another compiler allows shows only when it runs.
+    // Another compiler's capabilities are not known until it runs.
     const Capabilities allowed =
         input_->isSource() && changed.compiler != settings_.compiler ? allCapabilities : capabilities();
     if (const std::string_view reason = whyNotChange(allowed, settings_, changed); !reason.empty()) {

@@ -60,8 +60,7 @@ public:
     void setSavedText(std::uint64_t hash);
     /// Makes `path`, to which the text has been saved, the input's file, and starts a run.
     void setTextFile(const std::string &path);
-    /// Returns true if the file has changed while the text was unsaved, until the user has chosen between
-    /// them.
+    /// Returns true if the file changed while the text was unsaved, until `resolveConflict` is called.
     [[nodiscard]] bool hasConflict() const { return conflict_.has_value(); }
     /// Replaces the text with the file's, or else keeps it as an unsaved change to the file's new content.
     void resolveConflict(bool takesFile);
@@ -98,7 +97,7 @@ public:
     /// Returns why the input or its host lacks a capability; empty if it has it.
     [[nodiscard]] QString whyNot(Capability capability) const;
 
-    /// Returns the program that runs the passes, and its command, as the latest run that said so named them.
+    /// Returns the program that runs the passes, and its command, from the latest run that reported them.
     [[nodiscard]] const record::Host &host() const { return host_; }
     /// Returns the compiler's modules, as listed when the front end last ran; empty if it has only one.
     [[nodiscard]] const record::Modules &modules() const { return modules_; }
@@ -166,8 +165,8 @@ private:
     [[nodiscard]] const std::shared_ptr<const Input> &cachedInputFor(const Settings &settings) const;
     /// Returns the request and its input separately, because the input is slow to copy.
     [[nodiscard]] std::pair<RunRequest, std::shared_ptr<const Input>> requestAndInput() const;
-    /// Keeps what the new run says about its compiler. `compiles` is true if it runs the front end.
-    void followCompiler(bool compiles);
+    /// Stores what the new run reports about its compiler. `compiles` is true if it runs the front end.
+    void connectCompilerSignals(bool compiles);
     void runEnded();
     void resolveSkips(const Trace &trace);
     void resolveEdit(const Trace &trace);

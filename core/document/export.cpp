@@ -25,7 +25,8 @@ bool isLinked(std::string_view bytes) {
     if (bytes.size() < headerSize)
         return false;
     if (bytes.starts_with("\177ELF")) {
-        const char type = bytes[bytes[5] == 2 ? 17 : 16]; // The fifth byte is 2 in a big-endian file.
+        const char type =
+            bytes[bytes[EI_DATA] == ELFDATA2MSB ? 17 : 16]; // e_type, in the byte order of the file.
         return type == ET_EXEC || type == ET_DYN;
     }
     constexpr char machObject = 1;

@@ -1,6 +1,5 @@
 #include "document/files.h"
 
-#include "base/file_names.h"
 #include "base/text.h"
 #include "base/write.h"
 #include "document/log_folder.h"
@@ -14,7 +13,6 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QHash>
-#include <QStringDecoder>
 
 #include <cstring>
 #include <fcntl.h>

@@ -3,12 +3,12 @@
 #include "base/file_names.h"
 #include "base/text.h"
 #include "document/files.h"
+#include "document/text_format.h"
 #include "io/paths.h"
 #include "protocol/input_detection.h"
 
 #include <QFile>
 #include <QRegularExpression>
-#include <QStringDecoder>
 
 #include <filesystem>
 #include <map>
@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Sorts as the passes ran. Each entry is a counter, and then what tells apart the files that share it.
+/// A sort key that orders dumps as their passes ran. Each entry is a counter, and a path that breaks ties.
 using Position = std::vector<std::pair<qulonglong, std::string>>;
 
 /// Returns nothing for a file that is no dump.
@@ -79,8 +79,7 @@ Result<Input> readLogFolder(const QString &folder) {
             continue;
         if (!remarks.empty())
             input.bytes.append(remarkFileMark).append(path.string() + '\n');
-        QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
-        input.bytes += QString(decoder(bytes)).toStdString();
+        input.bytes += decodeUnicode(bytes).toStdString();
         if (!input.bytes.ends_with('\n'))
             input.bytes += '\n';
     }

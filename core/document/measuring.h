@@ -1,5 +1,4 @@
-/// Gets the costs of generated code: runs the code generator if need be, and has a worker measure its
-/// assembly.
+/// Measures generated code: runs the code generator if needed, and has a worker measure the assembly.
 #pragma once
 
 #include "client/run.h"
@@ -7,7 +6,7 @@
 
 namespace irscope {
 
-/// A run that can be repeated with changes, after its document has moved on.
+/// A copy of a run's request, so that the run can be repeated even after its document has changed.
 struct RunRecipe {
     RunRecipe(RunRequest request, Limits limits);
 

@@ -8,12 +8,12 @@
 namespace irscope {
 namespace {
 
-/// Returns the settings with those of the compiler's -mllvm options that steer an analysis.
+/// Returns the settings with those of the compiler's -mllvm options that affect an analysis.
 Settings withCompilersOptions(const Document &document) {
     static const QRegularExpression analysis(
-        "^(?:-mllvm=|-Cllvm-args=|llvm-args=)?(--?(?:inline|scalar-evolution|scev|memssa|basic-aa|enable-"
-        "tbaa|"
-        "enable-scoped-noalias|max-dependences|force-vector|runtime-memory-check|hot-callsite)[^ ]*)$");
+        "^(?:-mllvm=|-Cllvm-args=|llvm-args=)?(--?(?:inline|scalar-evolution|scev|memssa|basic-aa|"
+        "enable-tbaa|enable-scoped-noalias|max-dependences|force-vector|runtime-memory-check|"
+        "hot-callsite)[^ ]*)$");
     Settings settings = document.settings();
     const std::vector<std::string> &command = document.host().command;
     for (std::size_t i = 1; i < command.size(); ++i)

@@ -28,7 +28,7 @@ bool hasSameLevel(const Input &input, const Settings &compiledWith, const Settin
     const auto levelOf = [kind = Input{.format = input.format}](const Settings &settings) {
         return levelOfCommand(kind, {.command = compilerCommand(kind, settings)});
     };
-    // opt's passes can run on the compiler's module, but the compiler gives its own result only on its own.
+    // opt's passes can run on either module. The compiler's pipeline needs one that was compiled for it.
     return levelOf(compiledWith) == levelOf(wanted) &&
            (usesCompilersPipeline(input, compiledWith) || !usesCompilersPipeline(input, wanted));
 }

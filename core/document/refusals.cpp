@@ -11,13 +11,6 @@ bool hasNewEntry(const auto &before, const auto &after) {
                                [&](const auto &entry) { return std::ranges::count(before, entry) == 0; });
 }
 
-void enableAll(std::vector<PassNode> &nodes) {
-    for (PassNode &node : nodes) {
-        node.enabled = true;
-        enableAll(node.children);
-    }
-}
-
 /// Returns true if passes were added, removed, moved or given other parameters.
 bool isRearranged(Pipeline before, Pipeline after) {
     if (!after.expanded || before.source != after.source)
@@ -26,7 +19,7 @@ bool isRearranged(Pipeline before, Pipeline after) {
     const bool hasOtherTarget =
         before.loweredFor != after.loweredFor || before.spirvExpanded != after.spirvExpanded;
     for (Pipeline *pipeline : {&before, &after}) {
-        enableAll(pipeline->passes);
+        changeEach(pipeline->passes, [](PassNode &node) { node.enabled = true; });
         std::erase_if(pipeline->passes,
                       [&](const PassNode &node) { return hasOtherTarget && node.stage != Stage::Optimise; });
     }

@@ -10,8 +10,8 @@ namespace irscope {
 
 struct PendingOptions;
 
-/// Returns the reason of the first capability that the change needs and that is off; empty if there is none.
-/// Taking an edit or a skip back needs none, and nor does new pipeline text, which may get another host.
+/// Returns why a capability that the change needs is off; empty if the change is allowed. Removing an edit or
+/// a skip is always allowed. So is new pipeline text, since another host may run it.
 [[nodiscard]] std::string_view whyNotChange(Capabilities capabilities, const Settings &before,
                                             const Settings &after);
 

@@ -82,6 +82,11 @@ std::optional<DecodedText> decodeText(std::string_view bytes) {
     return decoded;
 }
 
+QString decodeUnicode(const QByteArray &bytes) {
+    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
+    return decoder(bytes);
+}
+
 std::string encodeText(const QString &text, const TextFormat &format) {
     const QString whole = withLineEnds(text, format);
     if (format.encoding == QStringConverter::Latin1)

@@ -27,6 +27,9 @@ struct DecodedText {
 /// file.
 [[nodiscard]] std::optional<DecodedText> decodeText(std::string_view bytes);
 
+/// Decodes UTF-8, or the encoding that a byte-order mark names. Line ends stay as they are.
+[[nodiscard]] QString decodeUnicode(const QByteArray &bytes);
+
 /// In Latin-1, a character that it lacks is written in UTF-8, which compilers read.
 [[nodiscard]] std::string encodeText(const QString &text, const TextFormat &format);
 
@@ -36,8 +39,7 @@ constexpr qsizetype maxLineLength = 20'000;
 /// Cuts the lines that are too long to lay out. Returns true if there were any.
 bool cutLongLines(QString &text);
 
-/// Returns for each line of `after` its index in `before`, or -1 if it is new. A changed line keeps its
-/// index.
+/// Returns each line's index in `before`, or -1 for a new line of `after`. A changed line keeps its index.
 [[nodiscard]] std::vector<int> matchLines(const QString &before, const QString &after);
 
 } // namespace irscope

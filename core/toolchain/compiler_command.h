@@ -8,7 +8,7 @@
 
 namespace irscope {
 
-/// Other is any name that does not tell, such as cc or a script. It is run as clang is.
+/// Other is any name that does not identify the compiler, such as cc or a script. It is run like clang.
 enum class CompilerKind : std::uint8_t { Clang, Rustc, Lld, Opt, Gcc, Other };
 
 /// Judges a program by its file name, which may have a target before it and a version after it.
@@ -17,8 +17,7 @@ enum class CompilerKind : std::uint8_t { Clang, Rustc, Lld, Opt, Gcc, Other };
 /// Removes ccache, sccache, distcc and the like from the front. They would skip the compiler, or move it.
 [[nodiscard]] std::span<const std::string> withoutLaunchers(std::span<const std::string> command);
 
-/// Returns the format that a source file's extension stands for, in any case: C, Cxx, OpenCl, Rust, Cuda or
-/// Hip.
+/// Returns C, Cxx, OpenCl, Rust, Cuda or Hip by a source file's extension, ignoring case.
 [[nodiscard]] std::optional<Input::Format> sourceFormatOf(const std::string &path);
 
 /// Returns the triple that the settings name or OpenCL C implies; empty to use the compiler's or the input's.

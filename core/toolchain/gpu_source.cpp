@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char *runtimeHeader = "irscope/gpu_runtime.h";
 
-/// Such source has been written to compile without any header, and would clash with one.
+/// Returns true if the source defines `__global__` itself. It then needs no header, and would clash with one.
 bool definesKeywords(std::string_view text) {
     if (text.find("__attribute__((global") != std::string_view::npos)
         return true;
@@ -22,7 +22,7 @@ bool definesKeywords(std::string_view text) {
     return false;
 }
 
-/// Looks where clang does.
+/// Looks for the SDK in the places where clang looks.
 bool isSdkInstalled(const Input &input) {
     const auto exists = [](const std::filesystem::path &path) {
         std::error_code error;
@@ -58,8 +58,7 @@ std::vector<std::string> deviceFlags(const Input &input, const Settings &setting
     flags.insert(flags.end(), {"-nogpuinc", "-nogpulib"});
     if (input.format == Input::Format::Cuda && isSdkInstalled(input))
         flags.emplace_back("-Wno-unknown-cuda-version");
-    // Without an SDK, clang writes a version of PTX that is older than most processors and the warp's
-    // functions.
+    // Without an SDK, clang chooses a PTX version that is too old for most GPUs and for the warp functions.
     const bool needsNewPtx = !settings.cpu.empty() || hasFlag({"--offload-arch", "--cuda-gpu-arch"}) ||
                              input.bytes.find("_sync(") != std::string::npos ||
                              input.bytes.find("__syncwarp") != std::string::npos;

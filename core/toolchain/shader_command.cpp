@@ -25,7 +25,7 @@ Words glslangFlags(const Input &input, const Settings &settings, const ShaderEnt
         words.emplace_back("--stdin");
     addOption(words, settings, "-S", entry.stage);
     addOption(words, settings, "-e", entry.name);
-    // Without the last, every resource that names no register gets binding 0.
+    // Without --auto-map-bindings, every resource that names no register gets binding 0.
     if (input.format == Format::Hlsl)
         append(words, {"-D", "-Od", "--auto-map-bindings"});
     return words;

@@ -75,6 +75,7 @@ struct Function {
     Tokens body;
 };
 
+/// The functions and structs of HLSL or Slang source. It reads neither macros nor included files.
 class Outline {
 public:
     explicit Outline(std::string_view text) : tokens_(tokensOf(text)) {
@@ -90,6 +91,7 @@ public:
         }
     }
 
+    /// Returns the functions whose attributes or semantics make them entry points. Unknown stages are empty.
     [[nodiscard]] std::vector<ShaderEntry> entryPoints() const {
         std::set<std::string_view> called;
         for (const Function &function : functions_) {
@@ -263,10 +265,6 @@ bool looksLikeHlsl(std::string_view text) {
            }) != tokens.end();
 }
 
-std::vector<ShaderEntry> findEntryPoints(std::string_view text) {
-    return Outline(text).entryPoints();
-}
-
 Result<std::vector<ShaderEntry>> entryPointsOf(const Input &input, const Settings &settings) {
     const std::string stageOfFile = shaderStageOf(input.name);
     if (input.format == Input::Format::Glsl) {
@@ -279,7 +277,7 @@ Result<std::vector<ShaderEntry>> entryPointsOf(const Input &input, const Setting
     const Result<ShaderEntry> wanted = wantedEntry(settings);
     if (!wanted)
         return wanted.failure();
-    std::vector<ShaderEntry> entries = findEntryPoints(input.bytes);
+    std::vector<ShaderEntry> entries = Outline(input.bytes).entryPoints();
     std::erase_if(entries, [&](const ShaderEntry &entry) {
         return wanted->name.empty()
                    ? !wanted->stage.empty() && !entry.stage.empty() && entry.stage != wanted->stage

@@ -27,12 +27,7 @@ struct ShaderStage {
 /// Returns true for text that has HLSL's own syntax and no `#version`.
 [[nodiscard]] bool looksLikeHlsl(std::string_view text);
 
-/// Returns the functions of HLSL or Slang source whose attributes or semantics make them entry points. It
-/// reads neither macros nor included files. A stage that does not show is empty.
-[[nodiscard]] std::vector<ShaderEntry> findEntryPoints(std::string_view text);
-
-/// Returns what to compile: the entry point that `Settings::entry` or the flags name, else all that are
-/// found.
+/// Returns the entry point that `Settings::entry` or the flags name, or else all that the source has.
 [[nodiscard]] Result<std::vector<ShaderEntry>> entryPointsOf(const Input &input, const Settings &settings);
 
 } // namespace irscope

@@ -51,8 +51,7 @@ Result<SavedRun> baselineWithCompiler(const Document &document, const std::strin
     if (document.input().language() == Language::Llvm &&
         !usesCompilersPipeline(document.input(), document.settings()))
         return Failure{"typed passes and GPU targets run in irscope's own LLVM, whatever the compiler. "
-                       "Choose a preset such as "
-                       "default<O2>, or compare two commands of opt",
+                       "Choose a preset such as default<O2>, or compare two commands of opt",
                        Failure::Kind::Usage};
     SavedRun baseline{document.input(), document.settings()};
     baseline.input.compiled.clear();
@@ -60,7 +59,7 @@ Result<SavedRun> baselineWithCompiler(const Document &document, const std::strin
     baseline.settings.pipeline = {.source = document.settings().pipeline.source};
     baseline.settings.skips.clear();
     baseline.settings.edits.clear();
-    // A plugin fits one LLVM.
+    // A plugin is built for one version of LLVM.
     baseline.settings.plugins.clear();
     return baseline;
 }

@@ -7,11 +7,10 @@
 #include "document/format/sharing.h"
 #include "document/format/trust.h"
 #include "document/module_cache.h"
+#include "document/text_format.h"
 #include "pipeline/stages.h"
 #include "protocol/settings_table.h"
 #include "workspace/projects/command_input.h"
-
-#include <QStringDecoder>
 
 #include <charconv>
 
@@ -28,10 +27,8 @@ Result<PendingOptions::Edit> readEdit(const std::string &option) {
     Result<Input> file = readInput(QString::fromStdString(std::string(equals + 1, end)));
     if (!file)
         return file.failure();
-    const QByteArray bytes = QByteArray::fromStdString(file->bytes);
-    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8));
-    return PendingOptions::Edit{StepIndex{step}, file->name,
-                                QString(decoder(bytes)).replace("\r\n", "\n").toStdString()};
+    QString text = decodeUnicode(QByteArray::fromStdString(file->bytes));
+    return PendingOptions::Edit{StepIndex{step}, file->name, text.replace("\r\n", "\n").toStdString()};
 }
 
 std::optional<Failure> addShaders(SavedDocument &saved, const RunOptions &options) {

@@ -148,8 +148,7 @@ void addRunOptions(CLI::App &app, RunOptions &options) {
         if (setting.is(&Settings::compilerFlags)) // Its help refers to the line above it.
             run("--compile-commands", options.compileCommands, "JSON",
                 "Take the file's command from this database (default: the nearest that lists the file; none: "
-                "no "
-                "database)");
+                "no database)");
     });
     app.add_flag("--saved-remarks", options.opensRemarks,
                  "Open the .opt.yaml files in the folder FILE, even if it holds a compile_commands.json")

@@ -36,12 +36,10 @@ struct RunOptions {
 };
 
 constexpr const char *inputHelp =
-    "LLVM IR (.ll, .bc), machine IR (.mir), remarks (.opt.yaml), C, C++, Rust, OpenCL C, CUDA or HIP (.c, "
-    ".cpp, "
-    ".rs, .cl, .cu, .hip), SPIR-V (.spv, .spvasm), a shader (.comp, .frag, ..., .hlsl, .slang), a document "
-    "(.irscope), or a project (compile_commands.json, or a folder from capture); - for standard input. In "
-    "its "
-    "place, a compiler's command can come last, after --";
+    "LLVM IR (.ll, .bc), machine IR (.mir), remarks (.opt.yaml), C, C++, Rust, OpenCL C, CUDA or HIP "
+    "(.c, .cpp, .rs, .cl, .cu, .hip), SPIR-V (.spv, .spvasm), a shader (.comp, .frag, ..., .hlsl, .slang), "
+    "a document (.irscope), or a project (compile_commands.json, or a folder from capture); - for standard "
+    "input. In its place, a compiler's command can come last, after --";
 
 /// Adds all the shared options to `app`, except the positional FILE.
 void addRunOptions(CLI::App &app, RunOptions &options);

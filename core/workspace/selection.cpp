@@ -172,7 +172,7 @@ void Selection::compareAt(const Divergence &divergence) {
     runs_.shownStep = divergence.baselineStep;
     step_ = divergence.step;
     pinnedBase_.reset();
-    // Another function ends a pair, and so frees the divergence.
+    // Changing the function clears the function pair, which frees `divergence`.
     std::shared_ptr<const Comparison> comparison = divergence.comparison;
     changeFunction(divergence.function);
     comparison_ = std::move(comparison);
@@ -367,7 +367,7 @@ void Selection::switchToRun(const Run &run, std::optional<StepIndex> found) {
     step_ = found.value_or(endOfWholeRun());
 
     const Result<ValueId> same = trace_->findFunction(old->nameAt(function_, oldStep), step_);
-    // While one types, there may be no function for a moment. That is no choice of the outline.
+    // While the user types, a run may have no function. That does not count as selecting the outline.
     const bool keepsOutline = !old->functions().empty() && function_ == ValueId::None;
     const ValueId first =
         old->hasInput() && (keepsOutline || same) ? ValueId::None : firstOwnFunction(*trace_);

@@ -2,7 +2,6 @@
 #include "base/hash.h"
 #include "command.h"
 #include "io/installation.h"
-#include "io/shell.h"
 #include "output.h"
 #include "toolchain/commands/command_files.h"
 #include "toolchain/recorders.h"
@@ -35,7 +34,7 @@ void removeOthers(const fs::path &own) {
 }
 
 int buildRecorder(Invocation &invocation, const std::string &given) {
-    const std::string program = findProgram(given, {}, qEnvironmentVariable("PATH").toStdString());
+    const std::string program = findProgram(given, {});
     const Result<fs::path> package =
         llvmPackageOf(program.empty() || QFileInfo(text(given)).isDir() ? given : program);
     if (!package)

@@ -43,8 +43,7 @@ private:
 
     QString stem_;
     QLockFile lock_;
-    /// One thread, to keep the order. Declared last, so that its work ends before other members are
-    /// destroyed.
+    /// Has one thread, to keep the order. It is last, so its work ends before other members are destroyed.
     QThreadPool writer_;
 };
 

@@ -1,10 +1,10 @@
 #include "document/format/sharing.h"
 
 #include "document/format/consent.h"
-#include "document/format/harmless.h"
 #include "io/shell.h"
 #include "protocol/settings_table.h"
 #include "syntax/source_paths.h"
+#include "toolchain/commands/compiler_flags.h"
 
 #include <QDir>
 #include <QRegularExpression>

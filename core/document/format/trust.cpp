@@ -85,13 +85,6 @@ std::string sanitise(const std::string &passes, const Pipeline &pipeline) {
     return text + passes.substr(done);
 }
 
-void changeEach(std::vector<PassNode> &nodes, const std::function<void(PassNode &)> &change) {
-    for (PassNode &node : nodes) {
-        change(node);
-        changeEach(node.children, change);
-    }
-}
-
 Pipeline sanitise(Pipeline pipeline) {
     if (pipeline.language != Language::Mlir) {
         pipeline.source = sanitise(pipeline.source, pipeline);
@@ -249,13 +242,13 @@ Words fileRequestsOf(const SavedRun &run) {
     Words requests;
     if (run.input.isLog())
         return requests;
-    if (run.input.isSource() && run.input.compiled.empty())
-        for (const std::string &directive : ownIncludes(run.input.bytes))
-            requests.push_back("compile source that reads a file: " + directive);
-    for (const Input &shader : run.settings.shaders)
-        if (shader.isSource() && run.input.compiled.empty())
-            for (const std::string &directive : ownIncludes(shader.bytes))
+    const auto addIncludes = [&](const Input &file) {
+        if (file.isSource() && run.input.compiled.empty())
+            for (const std::string &directive : ownIncludes(file.bytes))
                 requests.push_back("compile source that reads a file: " + directive);
+    };
+    addIncludes(run.input);
+    std::ranges::for_each(run.settings.shaders, addIncludes);
     const std::string &code = run.input.compiled.empty() ? run.input.bytes : run.input.compiled;
     addDirectives(code, requests);
     for (const FunctionEdit &edit : run.settings.edits)

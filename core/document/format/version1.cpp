@@ -28,7 +28,7 @@ void keepOptsPasses(const Input &input, Settings &settings) {
 }
 
 /// Returns true for a pass that only prepared for LLVM's Vulkan back end, or repaired its output.
-bool isRetired(const PassNode &node) {
+bool isObsoleteVulkanPass(const PassNode &node) {
     return node.stage == Stage::Generate ? node.name != "spirv-backend"
                                          : node.stage == Stage::Lower && node.sourceIndex == 0 &&
                                                std::ranges::count(structurizing, node.name) > 0;
@@ -60,7 +60,7 @@ void upgradeGpuStages(Settings &settings, std::vector<StepKey *> steps) {
     std::map<NodeId, StepKey> replacements;
     StepKey kept;
     forEachNode(pipeline.passes, [&](const PassNode &node) {
-        if (isRetired(node))
+        if (isObsoleteVulkanPass(node))
             replacements[node.id] = kept;
         else if (!node.isContainer())
             kept = {node.id, node.name};

@@ -72,6 +72,10 @@ std::string findProgram(const std::string &program, const std::string &directory
     return {};
 }
 
+std::string findProgram(const std::string &program, const std::string &directory) {
+    return findProgram(program, directory, escapeNonUtf8(qgetenv("PATH")).toStdString());
+}
+
 CommandFiles filesOfCommand(const Words &command) {
     const CompilerKind kind = compilerKindOf(command.front());
     CommandFiles files;

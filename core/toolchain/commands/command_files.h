@@ -14,6 +14,8 @@ namespace irscope {
 /// there is none. A link to ccache stands for the compiler of the link's name.
 [[nodiscard]] std::string findProgram(const std::string &program, const std::string &directory,
                                       const std::string &searchPath);
+/// Searches this program's own PATH.
+[[nodiscard]] std::string findProgram(const std::string &program, const std::string &directory);
 
 struct CommandFiles {
     struct Source {

@@ -149,8 +149,8 @@ Words withoutRisks(const Words &command, const std::string &directory, const std
 }
 
 bool isHarmlessVariable(const std::string &variable) {
-    // rustup puts CARGO_HOME's programs first on the PATH. RUSTC_BOOTSTRAP lets a crate give the linker any
-    // flag.
+    // Two variables are left out on purpose: rustup puts CARGO_HOME's programs first on the PATH, and
+    // RUSTC_BOOTSTRAP lets a crate give the linker any flag.
     static const QRegularExpression harmless(
         R"(\A(?!CARGO_HOME=)((CARGO(_\w+)?|OUT_DIR|CPATH|C(PLUS)?_INCLUDE_PATH|SOURCE_DATE_EPOCH|LANG|LC_\w+|TZ|)"
         R"(RUSTUP_TOOLCHAIN_SOURCE)=|RUSTUP_TOOLCHAIN=\w[\w.-]*\z))");

@@ -47,8 +47,9 @@ OptCommand spirvOptCommand(const Input &input, const Settings &settings) {
     for (const StepKey &skip : settings.skips)
         setEnabled(pipeline, skip.node, false);
     const Result<std::vector<SpirvFlag>> typed = parseFlags(pipeline.source);
+    const std::vector<SpirvFlag> flags = typed && isUnedited(pipeline) ? *typed : flagsOf(pipeline);
     std::vector<std::string> opt = {spirvProgram("spirv-opt", settings)};
-    for (const SpirvFlag &flag : typed &&isUnedited(pipeline) ? *typed : flagsOf(pipeline))
+    for (const SpirvFlag &flag : flags)
         opt.push_back(argumentFor(flag));
 
     const std::string binary = "input.spv";
@@ -81,8 +82,7 @@ bool isEdited(const Settings &settings) {
            !settings.edits.empty() || !settings.isolation.function.empty() || settings.stripOptnone;
 }
 
-/// Spells out the passes, since opt's preset of the same name differs. Those that write the output are left
-/// out.
+/// Prints the passes, since opt's preset of the same name differs. Omits those that write the output.
 std::string compilersPipelineText(const Pipeline &pipeline) {
     std::vector<PassNode> passes = passesIn(pipeline, Stage::Optimise, Stage::Optimise);
     std::erase_if(passes, [](const PassNode &node) { return node.required; });

@@ -11,7 +11,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-QRegularExpression whole(const QString &pattern) {
+QRegularExpression anchored(const QString &pattern) {
     return QRegularExpression(QRegularExpression::anchoredPattern(pattern));
 }
 
@@ -19,7 +19,7 @@ QRegularExpressionMatch match(const QRegularExpression &pattern, const std::stri
     return pattern.match(QString::fromStdString(word));
 }
 
-bool is(const std::string &word, const QRegularExpression &pattern) {
+bool matches(const std::string &word, const QRegularExpression &pattern) {
     return match(pattern, word).hasMatch();
 }
 
@@ -40,14 +40,14 @@ Words unwrapped(const Words &command) {
     return words;
 }
 
-/// Joins each option of `valued` to the word after it, so that "-C lto" reads as "-Clto".
-Words joined(const Words &words, const QRegularExpression &valued) {
+/// Joins each option of `takesValue` to the word after it, so that "-C lto" reads as "-Clto".
+Words joined(const Words &words, const QRegularExpression &takesValue) {
     Words result;
     for (std::size_t i = 0; i < words.size(); ++i) {
         std::string &word = result.emplace_back(words[i] == "--codegen" ? "-C" : words[i]);
         if (word.starts_with("--codegen="))
             word.replace(0, word.find('=') + 1, "-C");
-        else if (i + 1 < words.size() && is(word, valued))
+        else if (i + 1 < words.size() && matches(word, takesValue))
             word.append(word == "-C" ? "" : "=").append(words[++i]);
     }
     return result;
@@ -60,29 +60,30 @@ std::string vectorLibrary(const std::string &name) {
 
 /// Filters the flags for clang's driver, or those behind -Xclang. An option and its value stay together.
 Words flagsForModule(const Words &words, const std::string &directory) {
-    static const QRegularExpression valued =
-        whole("-target(-(feature|cpu|abi))?|-tune-cpu|-mllvm|-m(thread|relocation)-model|-meabi|-arch|-G");
-    static const QRegularExpression otherValue = whole("-X.+|-framework|-module-dependency-dir|-o|-M[FTQJ]");
+    static const QRegularExpression takesValue =
+        anchored("-target(-(feature|cpu|abi))?|-tune-cpu|-mllvm|-m(thread|relocation)-model|-meabi|-arch|-G");
+    static const QRegularExpression otherValue =
+        anchored("-X.+|-framework|-module-dependency-dir|-o|-M[FTQJ]");
     static const QRegularExpression readsFile =
-        whole("(-f(?:pass-plugin|(?:profile(?:-instr|-sample)?|memory-profile)-use|auto-profile|"
-              "profile-remapping-file|basic-block-sections=list)=)(.+)");
-    static const QRegularExpression kept = whole("-f(cs-)?profile(-instr)?-generate=.*|(-[Ofmg]|--target=|-"
-                                                 "vectorize-|-disable-|-pg$|--coverage)[^/]*");
+        anchored("(-f(?:pass-plugin|(?:profile(?:-instr|-sample)?|memory-profile)-use|auto-profile|"
+                 "profile-remapping-file|basic-block-sections=list)=)(.+)");
+    static const QRegularExpression kept = anchored("-f(cs-)?profile(-instr)?-generate=.*|(-[Ofmg]|--target=|"
+                                                    "-vectorize-|-disable-|-pg$|--coverage)[^/]*");
     static const QRegularExpression dropped =
-        whole("-f(no-)?(syntax-only|integrated-cc1|use-ld|plugin|module|diagnostics|color|time-|proc-stat|"
-              "crash-|save-optimization|optimization-record|thin-link|thinlto-index|openmp-targets|"
-              "[a-z-]*(list|-map|-dir)=).*|-gen-.*");
+        anchored("-f(no-)?(syntax-only|integrated-cc1|use-ld|plugin|module|diagnostics|color|time-|proc-stat|"
+                 "crash-|save-optimization|optimization-record|thin-link|thinlto-index|openmp-targets|"
+                 "[a-z-]*(list|-map|-dir)=).*|-gen-.*");
     Words flags;
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string &word = words[i];
-        if (i + 1 < words.size() && is(word, valued))
+        if (i + 1 < words.size() && matches(word, takesValue))
             flags.insert(flags.end(), {word, words[++i]});
-        else if (is(word, otherValue))
+        else if (matches(word, otherValue))
             ++i;
         else if (const QRegularExpressionMatch file = match(readsFile, word); file.hasMatch())
             flags.push_back(file.captured(1).toStdString() +
                             absolute(file.captured(2).toStdString(), directory));
-        else if (word.starts_with("-mllvm=") || (is(word, kept) && !is(word, dropped)))
+        else if (word.starts_with("-mllvm=") || (matches(word, kept) && !matches(word, dropped)))
             flags.push_back(word);
     }
     return flags;
@@ -91,28 +92,28 @@ Words flagsForModule(const Words &words, const std::string &directory) {
 } // namespace
 
 ToolOptions toolOptionsOf(const Words &command, CompilerKind kind, bool links, const std::string &directory) {
-    static const QRegularExpression valued = whole("-C|--?(mllvm|plugin-opt|load-pass-plugin)");
-    static const QRegularExpression llvmOption = whole("--?(?:mllvm=|plugin-opt=(?=-))(.+)");
-    static const QRegularExpression plugin = whole("(?:-fpass-plugin|--?load-pass-plugin)=(.+)");
+    static const QRegularExpression takesValue = anchored("-C|--?(mllvm|plugin-opt|load-pass-plugin)");
+    static const QRegularExpression llvmOption = anchored("--?(?:mllvm=|plugin-opt=(?=-))(.+)");
+    static const QRegularExpression plugin = anchored("(?:-fpass-plugin|--?load-pass-plugin)=(.+)");
     static const QRegularExpression processor =
-        whole("(?:-mcpu|-Ctarget[-_]cpu|--?plugin-opt=mcpu)=([^+]+).*");
+        anchored("(?:-mcpu|-Ctarget[-_]cpu|--?plugin-opt=mcpu)=([^+]+).*");
     static const QRegularExpression noPic =
-        whole("-fno-(pic|PIC|pie|PIE)|-no-pie|-Crelocation[-_]model=static");
-    static const QRegularExpression pic = whole("-f(pic|PIC|pie|PIE)|-pie|-shared");
+        anchored("-fno-(pic|PIC|pie|PIE)|-no-pie|-Crelocation[-_]model=static");
+    static const QRegularExpression pic = anchored("-f(pic|PIC|pie|PIE)|-pie|-shared");
     const bool isRust = kind == CompilerKind::Rustc;
     bool functionSections = isRust || links;
     bool dataSections = functionSections;
     bool isPic = kind != CompilerKind::Lld;
     std::string cpu;
     ToolOptions options;
-    for (const std::string &word : joined(unwrapped(command), valued)) {
+    for (const std::string &word : joined(unwrapped(command), takesValue)) {
         const std::string value = word.substr(word.find('=') + 1);
         if (const QRegularExpressionMatch option = match(llvmOption, word); option.hasMatch())
             options.llvm.push_back(option.captured(1).toStdString());
         else if (word.starts_with("-Cllvm-args=") || word.starts_with("-Cllvm_args="))
             for (const QString &each : QString::fromStdString(value).split(' ', Qt::SkipEmptyParts))
                 options.llvm.push_back(each.toStdString());
-        else if (is(word, plugin))
+        else if (matches(word, plugin))
             options.plugins.push_back(absolute(value, directory));
         else if (word.starts_with("-fveclib="))
             options.llvm.push_back("-vector-library=" + vectorLibrary(value));
@@ -122,8 +123,8 @@ ToolOptions toolOptionsOf(const Words &command, CompilerKind kind, bool links, c
             functionSections = !word.starts_with("-fno-");
         else if (word == "-fdata-sections" || word == "-fno-data-sections")
             dataSections = !word.starts_with("-fno-");
-        else if (is(word, pic) || is(word, noPic))
-            isPic = is(word, pic);
+        else if (matches(word, pic) || matches(word, noPic))
+            isPic = matches(word, pic);
     }
     options.backEnd = {isPic ? "-relocation-model=pic" : "-relocation-model=static",
                        isRust ? "-trap-unreachable" : "-addrsig"};
@@ -150,19 +151,20 @@ Words clangFlagsForModule(const Words &command, const std::string &directory) {
 }
 
 Words frontEndCommand(const Words &command, CompilerKind kind) {
-    static const QRegularExpression clangValued = whole("-o|--output|-M[FTQJ]|--serialize-diagnostics");
-    static const QRegularExpression clangOutput = whole(
+    static const QRegularExpression clangTakesValue =
+        anchored("-o|--output|-M[FTQJ]|--serialize-diagnostics");
+    static const QRegularExpression clangOutput = anchored(
         "-[cS]|-o.+|--(output|serialize-diagnostics)=.*|-M(M?D|P|[FTQJ].+)|-Wp,-MM?D,.*|--?save-temps.*|"
         "-ftime-trace.*");
-    static const QRegularExpression rustValued = whole("-C|-o|--emit|--out-dir");
+    static const QRegularExpression rustTakesValue = anchored("-C|-o|--emit|--out-dir");
     static const QRegularExpression rustOutput =
-        whole("-o.+|--(emit|out-dir)=.*|-C(incremental|codegen[-_]units)=.*");
+        anchored("-o.+|--(emit|out-dir)=.*|-C(incremental|codegen[-_]units)=.*");
     const bool isRust = kind == CompilerKind::Rustc;
-    Words words = joined(command, isRust ? rustValued : clangValued);
+    Words words = joined(command, isRust ? rustTakesValue : clangTakesValue);
     const Words files(std::ranges::find(words, "--"), words.end());
     words.resize(words.size() - files.size());
     std::erase_if(words,
-                  [&](const std::string &word) { return is(word, isRust ? rustOutput : clangOutput); });
+                  [&](const std::string &word) { return matches(word, isRust ? rustOutput : clangOutput); });
     if (isRust)
         words.insert(words.end(), {"--emit=llvm-ir", "-Cno-prepopulate-passes", "-Ccodegen-units=1"});
     else

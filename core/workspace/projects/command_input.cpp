@@ -22,12 +22,17 @@ std::string fileNameOf(const std::string &path) {
     return std::filesystem::path(path).filename();
 }
 
+/// Returns true if there is exactly one source, and irscope can open it as a file.
+bool hasOneSourceFile(const CommandFiles &files) {
+    return files.sources.size() == 1 && files.sources.front().format != Input::Format::Command;
+}
+
 /// Returns the command's only source file, or else an input that stands for the whole command.
 Result<Input> inputOfCommand(const Settings &settings) {
     const std::optional<std::string> mlir = mlirInputOf(settings.command);
     const CommandFiles files =
         mlir ? CommandFiles{{{*mlir, Input::Format::Mlir}}} : filesOfCommand(settings.command);
-    if (files.sources.size() == 1 && files.sources.front().format != Input::Format::Command) {
+    if (hasOneSourceFile(files)) {
         const auto &[name, format] = files.sources.front();
         Result<Input> file =
             readInput(QString::fromStdString(name == "-" ? name : pathIn(settings.directory, name)));
@@ -49,7 +54,7 @@ Result<Input> inputOfCommand(const Settings &settings) {
     return Input{.name = name, .format = Input::Format::Command};
 }
 
-/// A command that is given as such goes on through its code generator, unless --target says otherwise.
+/// Makes the run of a compiler's command include code generation, unless --target is given.
 void defaultToOwnTarget(RunOptions &options) {
     // Comparing two files runs no passes.
     const bool onlyCompiles = options.passes == "" && !options.givenOptions.contains("--passes");
@@ -88,8 +93,7 @@ Result<PreparedInput> prepareCommand(const RunOptions &given) {
     Settings &settings = options.settings;
     settings.directory = absolutePath(".").toStdString();
     settings.command = expandResponseFiles({words.begin(), words.end()}, settings.directory);
-    if (settings.compiler.empty() &&
-        findProgram(words.front(), settings.directory, escapeNonUtf8(qgetenv("PATH")).toStdString()).empty())
+    if (settings.compiler.empty() && findProgram(words.front(), settings.directory).empty())
         return Failure{words.front() +
                        ": there is no such compiler. What follows -- is a compiler's command, "
                        "such as clang-22 -O2 -c a.c"};
@@ -155,7 +159,7 @@ Result<PreparedInput> prepareSource(Input file, const RunOptions &options) {
             continue;
         EntrySettings entry = settingsOfEntry(*found, database, options.settings);
         const CommandFiles files = filesOfCommand(entry.settings.command);
-        if (files.sources.size() == 1 && files.sources.front().format != Input::Format::Command) {
+        if (hasOneSourceFile(files)) {
             file.name = files.sources.front().name;
             file.format = files.sources.front().format;
         }

@@ -38,8 +38,7 @@ Words projectFolders(const std::string &databaseFolder, const std::string &sourc
 /// Chooses the compiler that stands in for the command's, if that is gcc or is not installed.
 void chooseCompiler(Settings &settings, Words &warnings) {
     std::string &program = settings.command.front();
-    const std::string found =
-        findProgram(program, settings.directory, escapeNonUtf8(qgetenv("PATH")).toStdString());
+    const std::string found = findProgram(program, settings.directory);
     const CompilerKind kind = compilerKindOf(program);
     if (kind == CompilerKind::Gcc || (kind == CompilerKind::Other && !found.empty() &&
                                       compilerKindOf(realPath(found)) == CompilerKind::Gcc)) {

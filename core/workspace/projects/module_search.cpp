@@ -15,7 +15,7 @@
 namespace irscope {
 namespace {
 
-/// What the text of a source says about a function, from the most to the least.
+/// What the text of a source file shows of a function. The strongest evidence comes first.
 enum class Evidence : std::uint8_t { Defined, Named, None };
 
 Evidence evidenceIn(std::string_view text, const std::string &identifier) {
@@ -88,7 +88,7 @@ QFuture<Result<PreparedInput>> prepareInBackground(const ModuleSearch &search, c
     });
 }
 
-/// What a search has learnt from the entries that it has tried.
+/// The results of the entries that a search has tried so far.
 struct Findings {
     std::vector<ModulePlace> found;
     std::vector<ModulePlace> likelyButUntrusted;
