@@ -50,6 +50,10 @@ public:
     [[nodiscard]] int finish(QJsonObject result, const std::optional<Failure> &failure) const;
     [[nodiscard]] int finish(QJsonObject result) const { return finish(std::move(result), runFailure_); }
     [[nodiscard]] int fail(const Failure &failure) const { return finish({}, failure); }
+    /// Like `fail`, with the input's name before the message.
+    [[nodiscard]] int failForInput(const std::string &message) const {
+        return fail({document.input().name + ": " + message});
+    }
 
     Options options;
     Document document;

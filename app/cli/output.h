@@ -33,6 +33,10 @@ constexpr std::array remarkKinds = {"passed", "missed", "analysis"};
     return line == 0 ? QJsonValue() : QJsonValue(qint64{line});
 }
 
+[[nodiscard]] inline QJsonValue stepOrNull(std::optional<StepIndex> step) {
+    return step ? QJsonValue(qint64{number(*step)}) : QJsonValue();
+}
+
 inline void print(const Facts &facts, const Terminal &terminal) {
     for (const Fact &fact : facts) {
         std::cout << terminal(Style::Bold, fact.label) << '\n';
@@ -60,6 +64,12 @@ inline void printStepColumns(const Trace &trace, StepIndex step, const Terminal 
     object["pass"] = text(trace[trace[step].start.pass]);
     object["unit"] = text(trace[trace[step].start.unit]);
     return object;
+}
+
+/// Returns an object with the keys of `withStep`. Their values are null if there is no step.
+[[nodiscard]] inline QJsonObject stepFields(const Trace &trace, std::optional<StepIndex> step) {
+    return step ? withStep({}, trace, *step)
+                : QJsonObject{{"step", QJsonValue()}, {"pass", QJsonValue()}, {"unit", QJsonValue()}};
 }
 
 /// Returns a text such as "2 added, 1 moved". It is empty if all counts are 0.

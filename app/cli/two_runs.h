@@ -13,6 +13,8 @@ constexpr const char *spellingNote =
 struct TwoRuns {
     [[nodiscard]] TraceSnapshot baseline() const { return {*baselineTrace, baselineStep, baselineSubject}; }
     [[nodiscard]] TraceSnapshot run() const { return {*trace, step, subject, isExact}; }
+    /// Returns true if the code of both runs has been measured.
+    [[nodiscard]] bool hasCosts() const { return costs && *costs && baselineCosts && *baselineCosts; }
 
     std::shared_ptr<const Trace> baselineTrace;
     StepIndex baselineStep{};

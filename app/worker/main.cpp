@@ -41,8 +41,7 @@ void unescapeFileNames(RunRequest &run) {
     for (Input &shader : run.settings.shaders)
         for (std::string *name : {&shader.name, &shader.path})
             *name = unescapeNonUtf8(*name);
-    // The client may have named the folder through its own descriptors, which a confined process cannot
-    // follow.
+    // The path may lead through the client's file descriptors, which a confined process cannot follow.
     std::error_code error;
     run.scratchFolder = std::filesystem::canonical(run.scratchFolder, error);
     unescapeAll(run.settings.command);

@@ -1,5 +1,4 @@
-/// `irscope-cli ablate`: ranks the passes by the effect of leaving each out, or lists what depends on one
-/// step.
+/// `irscope-cli ablate`: ranks the passes by the effect of leaving each out, or lists what depends on a step.
 #include "command.h"
 #include "debugging/ablation/ablation.h"
 #include "debugging/ablation/step_effects.h"
@@ -87,15 +86,15 @@ int ablate(Invocation &invocation, const AblateOptions &own) {
     const Document &document = invocation.document;
     const auto metric = static_cast<Metric>(
         std::ranges::find(metricNames, own.metric.value_or(metricNames[0])) - metricNames.begin());
-    if (const std::string why = metric == Metric::Instructions || !document.whyNot(Capability::Skip).isEmpty()
-                                    ? document.whyNot(Capability::Skip).toStdString()
-                                    : whyNotMeasurable(document.input(), document.settings());
-        !why.empty())
-        return invocation.fail({document.input().name + ": " + why});
+    std::string why = document.whyNot(Capability::Skip).toStdString();
+    if (why.empty() && metric != Metric::Instructions)
+        why = whyNotMeasurable(document.input(), document.settings());
+    if (!why.empty())
+        return invocation.failForInput(why);
     if (const Trace &trace = invocation.trace();
         invocation.options.function && !trace.versionAt(invocation.function(), trace.latest()))
-        return invocation.fail({document.input().name + ": the run deletes " + *invocation.options.function +
-                                ". `irscope-cli inlining` says what became of it"});
+        return invocation.failForInput("the run deletes " + *invocation.options.function +
+                                       ". `irscope-cli inlining` says what became of it");
     RunRecipe recipe(document.request(), document.limits);
     return step ? listEffects(invocation, std::move(recipe), StepIndex{*step})
                 : rankPasses(invocation, std::move(recipe), metric);

@@ -52,9 +52,7 @@ int run(Invocation &invocation, const TestOptions &own) {
         await(bisect(invocation.document, *bisection, {.tried = tried}));
 
     const bool isFound = candidates && candidates->size() == 1;
-    QJsonObject result =
-        isFound ? withStep({}, trace, candidates->front())
-                : QJsonObject{{"step", QJsonValue()}, {"pass", QJsonValue()}, {"unit", QJsonValue()}};
+    QJsonObject result = stepFields(trace, isFound ? std::optional(candidates->front()) : std::nullopt);
     QJsonArray range;
     for (const StepIndex step : candidates ? *candidates : CandidateSteps())
         range.append(qint64{number(step)});

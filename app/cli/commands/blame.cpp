@@ -16,10 +16,6 @@ struct BlameOptions {
     std::optional<std::string> line;
 };
 
-QJsonValue jsonOf(std::optional<StepIndex> step) {
-    return step ? QJsonValue(qint64{number(*step)}) : QJsonValue();
-}
-
 /// Formats a step's number and pass as a column of fixed width.
 std::string columnOf(const Trace &trace, std::optional<StepIndex> step) {
     constexpr std::size_t passWidth = 18;
@@ -62,9 +58,9 @@ void blameFunction(const Invocation &invocation, ValueId function, QJsonArray &l
             lines.append(QJsonObject{{"function", textOrNull(listing.name)},
                                      {"line", count},
                                      {"text", textOrNull(flattened(line.text))},
-                                     {"created", jsonOf(blame->created)},
-                                     {"changed", jsonOf(blame->changed)},
-                                     {"moved", jsonOf(blame->moved)}});
+                                     {"created", stepOrNull(blame->created)},
+                                     {"changed", stepOrNull(blame->changed)},
+                                     {"moved", stepOrNull(blame->moved)}});
         }
     }
 }
@@ -187,9 +183,9 @@ QJsonArray jsonOf(const Trace &trace, const History &history) {
                 {"function", trace.isFunctionAround(relative.state.global, relative.state.step)
                                  ? textOrNull(trace.nameAt(relative.state.global, relative.state.step))
                                  : QJsonValue()},
-                {"step", jsonOf(relative.state.step)},
+                {"step", stepOrNull(relative.state.step)},
                 {"text", textOrNull(relative.state.text)}});
-        events.append(QJsonObject{{"step", jsonOf(event.step)},
+        events.append(QJsonObject{{"step", stepOrNull(event.step)},
                                   {"pass", textOrNull(trace[trace[event.step].start.pass])},
                                   {"kind", nameOf(event.kind)},
                                   {"text", textOrNull(event.state.text)},
@@ -230,9 +226,9 @@ int blame(Invocation &invocation, const BlameOptions &own) {
     const Trace &trace = invocation.trace();
     const ValueId only = invocation.function();
     if (only != ValueId::None && !trace.versionAt(only, invocation.step()))
-        return invocation.fail({invocation.document.input().name + ": " +
-                                trace.nameAt(only, invocation.step()) + " does not exist after step " +
-                                std::to_string(number(invocation.step())) + "; choose another with --step"});
+        return invocation.failForInput(trace.nameAt(only, invocation.step()) + " does not exist after step " +
+                                       std::to_string(number(invocation.step())) +
+                                       "; choose another with --step");
     QJsonArray lines;
     for (const ValueId function :
          only == ValueId::None ? functionsAt(trace, invocation.step()) : std::vector{only})

@@ -10,7 +10,7 @@
 namespace irscope::cli {
 namespace {
 
-struct OwnOptions {
+struct CheckCommandOptions {
     ProgramOptions program;
     TestOptions test;
     std::optional<std::string> second;
@@ -27,9 +27,7 @@ QJsonValue numberOrText(const std::string &value) {
 }
 
 QJsonObject jsonOf(const CheckResult &result, const Trace &trace) {
-    QJsonObject json =
-        result.step ? withStep({}, trace, *result.step)
-                    : QJsonObject{{"step", QJsonValue()}, {"pass", QJsonValue()}, {"unit", QJsonValue()}};
+    QJsonObject json = stepFields(trace, result.step);
     QJsonArray arguments;
     for (const NamedValue &argument : result.arguments)
         arguments.append(result.functions.empty() ? text(argument.value) : numberOrText(argument.value));
@@ -82,7 +80,7 @@ int finish(const Invocation &invocation, const Result<CheckResult> &result) {
     return invocation.finish(jsonOf(*result, invocation.trace()));
 }
 
-int checkTwoFiles(const Invocation &invocation, const OwnOptions &own) {
+int checkTwoFiles(const Invocation &invocation, const CheckCommandOptions &own) {
     const Result<TwoFileOptions> files = optionsForTwoFiles(invocation.options, *own.second);
     if (!files)
         return invocation.fail(files.failure());
@@ -96,7 +94,7 @@ int checkTwoFiles(const Invocation &invocation, const OwnOptions &own) {
                                   : options.failure());
 }
 
-int run(Invocation &invocation, const OwnOptions &own) {
+int run(Invocation &invocation, const CheckCommandOptions &own) {
     if (own.second)
         return checkTwoFiles(invocation, own);
     if (const std::optional<Failure> failure = recordForCheck(invocation))
@@ -136,7 +134,7 @@ void addProgramOptions(Command &command, ProgramOptions &own) {
 }
 
 void declareCheck(Command &command) {
-    OwnOptions &own = command.define(
+    CheckCommandOptions &own = command.define(
         "check", run, "Run the code, find the step that changes its behaviour, and say whose fault that is",
         "  irscope-cli check a.c --arg 42 --stdin input.txt\n"
         "  irscope-cli check a.c --function f --load-pass-plugin ./mine.so\n"

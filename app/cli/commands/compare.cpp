@@ -2,6 +2,7 @@
 #include "analysis/diff/structure.h"
 #include "analysis/explain/cost_totals.h"
 #include "analysis/history/totals.h"
+#include "base/text.h"
 #include "command.h"
 #include "output.h"
 #include "two_runs.h"
@@ -54,7 +55,7 @@ struct PassGrowth {
     std::int64_t gap = 0;
 };
 
-/// Returns the passes that open the gaps first.
+/// Returns each pass's growth. The passes of `gaps` come first.
 std::vector<PassGrowth> growthByPass(const FunctionDiff &entry, const std::vector<PassGap> &gaps,
                                      const TwoRuns &runs) {
     std::vector<PassGrowth> passes;
@@ -101,15 +102,15 @@ void addCosts(QJsonObject &object, const std::string &function, const TwoRuns &r
         }
 }
 
-/// Beside a log only the IR is compared, and equal IR can still give other code.
+/// If one run is a log, only the IR is compared, and equal IR can still give different machine code.
 bool differsInIrOrCosts(const FunctionDiff &entry, const TwoRuns &runs) {
     const auto differs = [&](Metric metric) {
         return totalOf(**runs.baselineCosts, metric, entry.name) != totalOf(**runs.costs, metric, entry.name);
     };
     if (entry.differs())
         return true;
-    return entry.id != ValueId::None && runs.costs && *runs.costs && runs.baselineCosts &&
-           *runs.baselineCosts && (differs(Metric::Bytes) || differs(Metric::Cycles));
+    return entry.id != ValueId::None && runs.hasCosts() &&
+           (differs(Metric::Bytes) || differs(Metric::Cycles));
 }
 
 /// Returns the JSON result. The top-level divergence comes from the first diff: the module, or --function.
@@ -168,7 +169,7 @@ std::string summaryOf(const FunctionDiff &entry) {
         return entry.status == RunDiff::Status::OnlyInRun ? "only in this run" : "only in the baseline";
     if (std::string summary = countsText(entry.counts); !summary.empty())
         return summary;
-    return std::to_string(entry.lines) + (entry.lines == 1 ? " line" : " lines") +
+    return counted(entry.lines, "line") +
            (entry.id == ValueId::None ? " outside functions" : " other than instructions");
 }
 
@@ -205,8 +206,8 @@ void printSteps(const FunctionDiff &function, const TwoRuns &runs, const Termina
 
 /// Returns a text such as "; +212 bytes, 1.8 times the cycles"; empty if the code was not measured.
 std::string costsText(const std::string &function, const TwoRuns &runs) {
-    const bool isKnown = runs.costs && *runs.costs && runs.baselineCosts && *runs.baselineCosts;
-    return isKnown ? "; " + describeChange(**runs.baselineCosts, function, **runs.costs, function) : "";
+    return runs.hasCosts() ? "; " + describeChange(**runs.baselineCosts, function, **runs.costs, function)
+                           : "";
 }
 
 void print(const std::vector<FunctionDiff> &diffs, const std::vector<PassGap> &gaps, const TwoRuns &runs,
@@ -270,7 +271,7 @@ int compare(Invocation &invocation, const CompareOptions &own) {
             own.againstFunction ? pairFunctions(*runs, options.function, *own.againstFunction) : std::nullopt)
         return invocation.fail(*failure);
     runs->isExact = own.isExact;
-    if (runs->costs && runs->baselineCosts && (!*runs->costs || !*runs->baselineCosts))
+    if (runs->costs && runs->baselineCosts && !runs->hasCosts())
         warn("bytes and cycles are not compared: " +
              (*runs->costs ? *runs->baselineCosts : *runs->costs).failure().message);
     const RunDiff diff = compareRuns(runs->baseline(), runs->run());

@@ -78,8 +78,8 @@ int cost(Invocation &invocation) {
     if (!costs)
         return invocation.fail(prefixed(costs.failure(), document.input().name));
     if (options.function && costs->functions.empty())
-        return invocation.fail({document.input().name + ": no code is generated for " + wanted.function +
-                                ". `irscope-cli inlining` says what became of it"});
+        return invocation.failForInput("no code is generated for " + wanted.function +
+                                       ". `irscope-cli inlining` says what became of it");
     if (!costs->whyNoBytes.empty())
         warn("the bytes are not known: " + costs->whyNoBytes);
     QJsonArray functions;

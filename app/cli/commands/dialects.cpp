@@ -19,8 +19,7 @@ int dialects(Invocation &invocation) {
     DialectCounts counts(invocation.function());
     counts.extend(trace, invocation.step());
     if (counts.steps().empty())
-        return invocation.fail(
-            {invocation.document.input().name + ": there are no operations of MLIR to count"});
+        return invocation.failForInput("there are no operations of MLIR to count");
 
     QJsonArray steps;
     for (const DialectCounts::AtStep &row : counts.steps()) {

@@ -141,12 +141,11 @@ int explain(Invocation &invocation, const ExplainOptions &own) {
     if (version && version->language == Language::Machine)
         return explainRegister(invocation, own, step);
     if (const QString why = document.whyNot(Capability::Export); !why.isEmpty())
-        return invocation.fail({document.input().name + ": " + why.toStdString()});
+        return invocation.failForInput(why.toStdString());
     const FunctionLocals locals(trace, function, step);
     if (locals.count() == 0)
-        return invocation.fail({document.input().name + ": " + trace.nameAt(function, step) +
-                                " has no body in LLVM IR after step " + std::to_string(number(step)) +
-                                ", and LLVM's analyses need one"});
+        return invocation.failForInput(trace.nameAt(function, step) + " has no body in LLVM IR after step " +
+                                       std::to_string(number(step)) + ", and LLVM's analyses need one");
     const Result<LocalIndex> value = locals.find(own.value);
     const Result<LocalIndex> other = own.with ? locals.find(*own.with) : LocalIndex::None;
     if (!value || !other)

@@ -29,9 +29,7 @@ int inlining(Invocation &invocation) {
     if (!invocation.options.json)
         print(factsOf(trace, invocation.function(), fate), invocation.terminal());
     return invocation.finish(
-        {{"inlined_into", inlined},
-         {"kept_in", kept},
-         {"deleted", fate.deleted ? QJsonValue(qint64{number(*fate.deleted)}) : QJsonValue()}});
+        {{"inlined_into", inlined}, {"kept_in", kept}, {"deleted", stepOrNull(fate.deleted)}});
 }
 
 } // namespace

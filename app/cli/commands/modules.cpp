@@ -39,7 +39,7 @@ Rows rowsOfProject(const std::shared_ptr<const Project> &project, const Options 
     return rows;
 }
 
-/// Lists the modules that the input's compiler makes. With a project, the input is the entry `place`.
+/// Lists the modules that the input's compiler makes. With a project, `entry` is the input's index in it.
 Rows rowsOfInput(Invocation &invocation, const Project *project, std::size_t entry) {
     if (const std::optional<Failure> failure = invocation.open())
         return *failure;

@@ -17,7 +17,7 @@ struct ReportOptions {
     QString folder;
     TestOptions test;
     ProgramOptions program;
-    bool checks = false;
+    bool usesCheck = false;
     bool reduces = false;
 };
 
@@ -76,9 +76,9 @@ Result<StepIndex> miscompiledStep(Invocation &invocation, const ReportOptions &o
 int run(Invocation &invocation, const ReportOptions &own) {
     const Options &options = invocation.options;
     const ProgramOptions &program = own.program;
-    if (own.checks && (own.test.command || own.test.extension))
+    if (own.usesCheck && (own.test.command || own.test.extension))
         return invocation.fail({"--check takes the place of --test and --as", Failure::Kind::Usage});
-    if (!own.checks &&
+    if (!own.usesCheck &&
         (!program.arguments.empty() || !program.standardInput.isEmpty() || !program.linkFlags.empty()))
         return invocation.fail({"--arg, --stdin and --link-flag need --check", Failure::Kind::Usage});
     std::optional<BisectOptions> bisection;
@@ -89,11 +89,12 @@ int run(Invocation &invocation, const ReportOptions &own) {
         bisection = *given;
         if (bisection->extension.isEmpty())
             bisection->extension = "ll";
-    } else if (own.test.extension || (own.test.seconds && !own.checks)) {
+    } else if (own.test.extension || (own.test.seconds && !own.usesCheck)) {
         return invocation.fail(
             {"--as and --test-timeout need --test; --check takes the latter too", Failure::Kind::Usage});
     }
-    if (const std::optional<Failure> failure = own.checks ? recordForCheck(invocation) : invocation.record())
+    if (const std::optional<Failure> failure =
+            own.usesCheck ? recordForCheck(invocation) : invocation.record())
         return invocation.fail(*failure);
     std::optional<ModuleTest> test;
     if (bisection) {
@@ -103,7 +104,7 @@ int run(Invocation &invocation, const ReportOptions &own) {
         test = *made;
     }
     const Result<StepIndex> step =
-        own.checks ? miscompiledStep(invocation, own, test) : stepToReport(invocation, bisection);
+        own.usesCheck ? miscompiledStep(invocation, own, test) : stepToReport(invocation, bisection);
     if (!step)
         return invocation.fail(step.failure());
     Result<BugReport> report =
@@ -149,7 +150,8 @@ void declareReport(Command &command) {
         "  irscope-cli report a.c --test 'lli-22 {}' -o bug --reduce");
     command.addPath("-o,--output", own.folder, "FOLDER", "Where to put it. Nothing that is there is replaced",
                     Command::Required);
-    command.addFlag("--check", own.checks, "For wrong code: report the step that `check` finds miscompiled");
+    command.addFlag("--check", own.usesCheck,
+                    "For wrong code: report the step that `check` finds miscompiled");
     addProgramOptions(command, own.program);
     command.addText("--test", own.test.command, "CMD",
                     "For wrong code: a command, as for bisect, that passes before the step and fails after "

@@ -81,8 +81,8 @@ private:
         QJsonArray array;
         for (const Remark &remark : remarks)
             array.append(QJsonObject{{"kind", remarkKinds.at(number(remark.kind))},
-                                     {"function", QString::fromStdString(remark.function)},
-                                     {"message", QString::fromStdString(remark.message)}});
+                                     {"function", text(remark.function)},
+                                     {"message", text(remark.message)}});
         return array;
     }
 

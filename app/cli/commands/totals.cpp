@@ -7,7 +7,7 @@
 namespace irscope::cli {
 namespace {
 
-/// The first is the default.
+/// The column to sort by. The first is the default.
 enum class Column : std::uint8_t { Time, Runs, Changes, Instructions, Missed, Name };
 using enum Column;
 

@@ -1,4 +1,5 @@
 /// `irscope-cli capture`: runs a build and notes its compilations, in a folder that then opens as a project.
+#include "base/text.h"
 #include "command.h"
 #include "commands/capture/compilations.h"
 #include "document/files.h"
@@ -93,8 +94,7 @@ int capture(Invocation &invocation, const QString &folder) {
         warn("the build compiled nothing. If it is up to date, make it compile again: run `make clean`, "
              "`ninja -t clean` or `cargo clean` first, or touch the files that you want to see");
     else if (!fresh.empty() && !options.json)
-        std::cerr << printable("irscope: noted " + std::to_string(fresh.size()) +
-                               (fresh.size() == 1 ? " compilation" : " compilations") + " in " + name +
+        std::cerr << printable("irscope: noted " + counted(fresh.size(), "compilation") + " in " + name +
                                ". Next: irscope " + name + " --function NAME")
                   << '\n';
     std::optional<Failure> failure;

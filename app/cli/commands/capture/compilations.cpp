@@ -17,9 +17,9 @@ using Words = std::vector<std::string>;
 /// which compilers are known to read. Rust code can read any variable, so rustc keeps all that the build has
 /// added.
 Words neededVariables(const Words &environment, CompilerKind compiler) {
-    static const QRegularExpression shapesCode(
+    static const QRegularExpression readByClang(
         R"(\A(CPATH|C(PLUS)?_INCLUDE_PATH|LIBRARY_PATH|SOURCE_DATE_EPOCH|SDKROOT|CCC_OVERRIDE_OPTIONS)\z)");
-    static const QRegularExpression shapesRust(R"(\A(RUSTUP_TOOLCHAIN|RUSTC_BOOTSTRAP)\z)");
+    static const QRegularExpression readByRustc(R"(\A(RUSTUP_TOOLCHAIN|RUSTC_BOOTSTRAP)\z)");
     static const QRegularExpression transient(
         R"(\A(_|(OLD)?PWD|SHLVL|PATH|LD_PRELOAD|IRSCOPE_CAPTURE|(CARGO_|GNU)?MAKEFLAGS|MFLAGS|MAKE(LEVEL|OVERRIDES|_TERM\w+)|)"
         R"(RUST_RECURSION_COUNT|SSL_CERT_\w+|CARGO_(REGISTR|HTTP_)\w+)\z)");
@@ -38,8 +38,8 @@ Words neededVariables(const Words &environment, CompilerKind compiler) {
         };
         const bool isAdded = !own.contains(name) || (value != own.value(name) && !holdsValueOf(name));
         const bool isRust = compiler == CompilerKind::Rustc;
-        const bool isRead = isRust ? name.contains(shapesRust) || isAdded
-                                   : name.contains(shapesCode) || (isAdded && name == "LD_LIBRARY_PATH");
+        const bool isRead = isRust ? name.contains(readByRustc) || isAdded
+                                   : name.contains(readByClang) || (isAdded && name == "LD_LIBRARY_PATH");
         if (isRead && !name.contains(transient) && !name.contains(secret) &&
             std::ranges::none_of(ownSecrets, holdsValueOf))
             needed.push_back(variable);

@@ -55,11 +55,11 @@ Descriptor listenIn(const Descriptor &folder) {
     return listens ? std::move(listener) : Descriptor();
 }
 
-/// Reads what the preloaded library sends: the folder, the number of arguments, these, and the environment.
+/// Reads what the preloaded library sends: the folder, the argument count, the arguments and the environment.
 std::optional<CompilerProcess> receive(const Descriptor &connection) {
     // A compiler that is stopped while it sends must not hold up the others for ever.
-    constexpr timeval patience{.tv_sec = 30};
-    setsockopt(connection.number(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    constexpr timeval timeout{.tv_sec = 30};
+    setsockopt(connection.number(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     std::string bytes;
     std::array<char, 1 << 14> buffer{};
     for (ssize_t count = 0; (count = read(connection.number(), buffer.data(), buffer.size())) != 0;) {
@@ -87,7 +87,7 @@ std::vector<char *> pointersTo(Words &words) {
 }
 
 Result<pid_t> spawn(Words command, const std::string &library, const std::string &folder,
-                    bool keepsOutputFree) {
+                    bool redirectsOutput) {
     const QByteArray preloaded = qgetenv("LD_PRELOAD");
     Words environment = {"LD_PRELOAD=" + (preloaded.isEmpty() ? "" : preloaded.toStdString() + ':') + library,
                          "IRSCOPE_CAPTURE=" + folder};
@@ -99,7 +99,7 @@ Result<pid_t> spawn(Words command, const std::string &library, const std::string
     std::ranges::transform(command, command.begin(), unescapeNonUtf8);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (keepsOutputFree)
+    if (redirectsOutput)
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t process = 0;
     const int error = posix_spawnp(&process, command.front().c_str(), &actions, nullptr,
@@ -112,7 +112,7 @@ Result<pid_t> spawn(Words command, const std::string &library, const std::string
 
 } // namespace
 
-Result<int> runObservedBuild(const Words &command, bool keepsOutputFree,
+Result<int> runObservedBuild(const Words &command, bool redirectsOutput,
                              const std::function<void(const CompilerProcess &)> &started) {
     std::string library =
         QFileInfo(workerPath()).canonicalPath().toStdString() + "/../lib/irscope/attach/irscope-capture.so";
@@ -135,7 +135,7 @@ Result<int> runObservedBuild(const Words &command, bool keepsOutputFree,
                        std::strerror(errno)};
 
     passOnSignals();
-    const Result<pid_t> process = spawn(command, library, path, keepsOutputFree);
+    const Result<pid_t> process = spawn(command, library, path, redirectsOutput);
     if (!process)
         return process.failure();
     buildProcess = *process;

@@ -17,8 +17,8 @@ struct CompilerProcess {
 };
 
 /// Returns the build's exit status as a shell gives it. Each compiler waits until `started` has returned. If
-/// `keepsOutputFree` is set, the build's standard output goes to standard error.
-[[nodiscard]] Result<int> runObservedBuild(const std::vector<std::string> &command, bool keepsOutputFree,
+/// `redirectsOutput` is set, the build's standard output goes to standard error.
+[[nodiscard]] Result<int> runObservedBuild(const std::vector<std::string> &command, bool redirectsOutput,
                                            const std::function<void(const CompilerProcess &)> &started);
 
 } // namespace irscope::cli

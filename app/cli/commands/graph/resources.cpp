@@ -17,10 +17,6 @@ QJsonArray accessOf(AccessModes uses) {
     return uses.touches() ? QJsonArray::fromStringList(text(describe(uses)).split(", ")) : QJsonArray();
 }
 
-QJsonValue textOrNull(const std::string &word) {
-    return word.empty() ? QJsonValue() : text(word);
-}
-
 QJsonObject resourceJson(const Resource &resource, const std::string &name,
                          const std::vector<bool> &usedMembers = {}) {
     return {{"name", text(name)},
@@ -132,8 +128,7 @@ Result<std::string> resourceGraph(const Invocation &invocation, const GraphOptio
     const std::vector<ResourceWarning> warnings = ResourceWarnings(cache).between(*since, step);
     if (own.format != GraphFormat::Json)
         for (const ResourceWarning &warning : warnings)
-            std::cerr << "irscope: warning: step " << number(warning.step) << ": "
-                      << printable(warning.message) << '\n';
+            warn("step " + std::to_string(number(warning.step)) + ": " + warning.message);
     if (own.format == GraphFormat::Dot)
         return dotOf(graph);
     const Result<Geometry> geometry = layOutWithGraphviz(measure(graph));
