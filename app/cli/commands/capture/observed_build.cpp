@@ -135,6 +135,8 @@ Result<int> runObservedBuild(const Words &command, bool redirectsOutput,
                        std::strerror(errno)};
 
     passOnSignals();
+    // If SIGCHLD was inherited as ignored, the system would discard the build's exit status.
+    std::signal(SIGCHLD, SIG_DFL);
     const Result<pid_t> process = spawn(command, library, path, redirectsOutput);
     if (!process)
         return process.failure();
