@@ -36,11 +36,6 @@ QStringList rebuilt(const Trace &trace, StepIndex step) {
     return linesOf(QString::fromStdString(text));
 }
 
-QStringList sorted(QStringList lines) {
-    lines.sort();
-    return lines;
-}
-
 QStringList functionsIn(const QStringList &lines) {
     const QString text = lines.join('\n');
     const qsizetype begin = text.lastIndexOf('\n', text.indexOf(" = OpFunction "));
