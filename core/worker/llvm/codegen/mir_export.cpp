@@ -35,6 +35,9 @@ void MirExport::passRan(std::size_t pass, const llvm::MachineFunction &function)
 record::Exported MirExport::file(const llvm::Module &module, Channel &channel) const {
     const auto done = llvm::ArrayRef(backEnd_.passes()).take_front(pass_ + 1);
     const auto last = llvm::find_if(llvm::reverse(done), canStartAfter);
+    if (last == done.rend())
+        channel.finish(Failure{"llc cannot go on from this step, since it cannot start after " +
+                               done.back().name + ". Export a later step"});
     const auto earlier = std::ranges::count(done, last->name, &BackEnd::Pass::name) - 1;
     if (last->name == "greedy" || last->name == "regallocbasic")
         channel.send(
