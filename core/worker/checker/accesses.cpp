@@ -5,14 +5,6 @@
 #include <cstring>
 
 namespace irscope::undefined {
-namespace {
-
-/// An access that does not suit a buffer says nothing about the function.
-Origin faultIn(const Object &object, Cause cause, Site site) {
-    return originOf(object.kind == Object::Kind::Buffer ? Cause::InvalidInput : cause, site);
-}
-
-} // namespace
 
 Object *Checker::resolveLeniently(State::Pointer pointer, std::uint64_t size, bool writes, Site site) {
     // A pass may replace a pointer by an equal one into another object.
@@ -31,7 +23,7 @@ Object *Checker::resolve(State::Pointer pointer, std::uint64_t size, bool writes
         stop(originOf(Cause::Null, site));
         return nullptr;
     }
-    Object *object = pointer.provenance == 0 ? objects.at(pointer.address) : objects.find(pointer.provenance);
+    Object *object = objects.targetOf(pointer);
     // A library may have reallocated it.
     if (object && pointer.provenance == 0 && object->kind == Object::Kind::Heap && object->hasEscaped &&
         !trial_ && !object->holds(pointer.address, size))
@@ -45,8 +37,7 @@ Object *Checker::resolve(State::Pointer pointer, std::uint64_t size, bool writes
     }
     if (!object || !object->holds(pointer.address, size) || (isStrict_ && !object->isAlive)) {
         if (isStrict_) {
-            stop(!object ? originOf(Cause::Lifetime, site)
-                         : faultIn(*object, object->isAlive ? Cause::OutOfBounds : Cause::Lifetime, site));
+            stop(faultIn(object, object && object->isAlive ? Cause::OutOfBounds : Cause::Lifetime, site));
             return nullptr;
         }
         object = resolveLeniently(pointer, size, writes, site);
@@ -68,7 +59,7 @@ Object *Checker::resolve(State::Pointer pointer, std::uint64_t size, bool writes
         use(originOf(Cause::ForbiddenAccess, site));
     if (object->restrictScopes > 0 && pointer.provenance != 0 &&
         !scopes_.allows(*object, pointer.provenance, object->offsetOf(pointer.address), size, writes))
-        use(faultIn(*object, Cause::NoAlias, site));
+        use(faultIn(object, Cause::NoAlias, site));
     return object;
 }
 
@@ -87,7 +78,7 @@ Object *Checker::resolveTyped(State::Pointer pointer, Origin origin, Access acce
     if (!object)
         return nullptr;
     if (pointer.address % (std::uint64_t{1} << access.alignmentLog) != 0)
-        use(faultIn(*object, Cause::Misaligned, site));
+        use(faultIn(object, Cause::Misaligned, site));
     // Passes may reorder any two accesses of disjoint types, so the arguments must not make them overlap.
     if (isStrict_ && object->kind == Object::Kind::Buffer && access.tag != 0)
         for (std::uint64_t i = 0, offset = object->offsetOf(pointer.address); i < size; ++i)

@@ -22,6 +22,10 @@ bool provesFault(Origin origin) {
            (cause >= Cause::Division && cause <= Cause::Null);
 }
 
+Origin faultIn(const Object *object, Cause cause, Site site) {
+    return originOf(object && object->kind == Object::Kind::Buffer ? Cause::InvalidInput : cause, site);
+}
+
 SiteName nameOf(Site site, const ModuleInfo &module) {
     const std::span functions(module.functions, module.functionCount);
     const auto after = std::ranges::upper_bound(functions, std::uint64_t{site}, {}, &FunctionInfo::firstSite);
@@ -143,7 +147,7 @@ Origin Checker::checkOffset(std::uint64_t base, Provenance provenance, std::uint
     const Object *object = objects.find(provenance);
     if (!object || base == result || (object->holds(base, 0) && object->holds(result, 0)))
         return 0;
-    return originOf(object->kind == Object::Kind::Buffer ? Cause::InvalidInput : Cause::NotInBounds, site);
+    return faultIn(object, Cause::NotInBounds, site);
 }
 
 Origin Checker::compare(Provenance first, Provenance second, bool matters, Site site) {
@@ -223,7 +227,7 @@ std::uint64_t Checker::answer(Hook hook, std::uint64_t a, std::uint64_t b, std::
     case Hook::Compare:
         return compare(a, b, c != 0, d);
     case Hook::Address: {
-        const Object *object = b == 0 ? objects.at(a) : objects.find(b);
+        const Object *object = objects.targetOf({a, b});
         return (object ? object->kind == Object::Kind::Buffer : b == 0 && (!trial_ || a < nullPageSize))
                    ? 0
                    : originOf(Cause::Address, c);

@@ -14,6 +14,10 @@ namespace irscope::undefined {
 /// kinds as the checker sees them: they widen loads, and hoist them out of an object's lifetime.
 [[nodiscard]] bool provesFault(Origin origin);
 
+/// Returns the origin of a fault on an object, which may be null. The size and type of a Buffer are guesses,
+/// so a fault on one is blamed on the input and not on the function.
+[[nodiscard]] Origin faultIn(const Object *object, Cause cause, Site site);
+
 constexpr std::uint64_t nullPageSize = 4096;
 
 struct SiteName {

@@ -49,7 +49,7 @@ void Checker::copy(State::Pointer to, State::Pointer from, std::uint64_t size, S
 }
 
 Object *Checker::checkFree(State::Pointer pointer, Site site) {
-    Object *object = pointer.provenance == 0 ? objects.at(pointer.address) : objects.find(pointer.provenance);
+    Object *object = objects.targetOf(pointer);
     if (pointer.address == 0 ||
         (pointer.provenance == 0 && (!object || (object->hasEscaped && object->kind == Object::Kind::Heap &&
                                                  object->offsetOf(pointer.address) != 0))))
@@ -58,8 +58,7 @@ Object *Checker::checkFree(State::Pointer pointer, Site site) {
         (object->kind == Object::Kind::Buffer ||
          (object->kind == Object::Kind::Heap && object->offsetOf(pointer.address) == 0)))
         return object;
-    stop(originOf(object && object->kind == Object::Kind::Buffer ? Cause::InvalidInput : Cause::BadFree,
-                  site));
+    stop(faultIn(object, Cause::BadFree, site));
     return nullptr;
 }
 
@@ -73,11 +72,8 @@ Origin Checker::callLibrary(Library effect, Site site, std::uint64_t size) {
         copy(first, second, size, site);
         if (const std::uint64_t distance =
                 std::max(first.address, second.address) - std::min(first.address, second.address);
-            effect == Library::Copy && distance > 0 && distance < size && !mustStop) {
-            const Object *object = objects.at(first.address);
-            use(originOf(
-                object && object->kind == Object::Kind::Buffer ? Cause::InvalidInput : Cause::Overlap, site));
-        }
+            effect == Library::Copy && distance > 0 && distance < size && !mustStop)
+            use(faultIn(objects.at(first.address), Cause::Overlap, site));
         break;
     case Library::Set:
         write(first, size, site);

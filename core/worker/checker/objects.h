@@ -80,6 +80,10 @@ public:
     [[nodiscard]] Object *find(Provenance provenance);
     /// Returns the object that holds the byte, or null.
     [[nodiscard]] Object *at(std::uint64_t address);
+    /// Returns the pointer's object by its provenance, or by its address if it has no provenance.
+    [[nodiscard]] Object *targetOf(State::Pointer pointer) {
+        return pointer.provenance == 0 ? at(pointer.address) : find(pointer.provenance);
+    }
 
     [[nodiscard]] std::uint64_t created() const { return created_; }
     /// Returns the objects on the stack, the newest last. Only that one may be removed.

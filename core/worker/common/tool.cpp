@@ -90,6 +90,11 @@ Result<int> runProcess(const ProcessCall &call) {
     return Process(call).wait();
 }
 
+std::string crashMessage(const std::string &program, int status) {
+    const char *name = sigabbrev_np(WTERMSIG(status)); // A real-time signal has no name.
+    return program + " crashed (SIG" + (name ? name : std::to_string(WTERMSIG(status))) + ')';
+}
+
 void exitIfToolRanOutOfMemory(const std::string &messages) {
     if (ranOutOfMemory(messages))
         llvm::report_bad_alloc_error("a compiler ran out of memory");
@@ -116,7 +121,7 @@ Result<ToolOutput> runTool(std::vector<std::string> command, std::string_view in
     if (!output.succeeded)
         exitIfToolRanOutOfMemory(output.printed);
     if (WIFSIGNALED(*status))
-        output.printed += '\n' + program + " crashed (SIG" + sigabbrev_np(WTERMSIG(*status)) + ')';
+        output.printed += '\n' + crashMessage(program, *status);
     return output;
 }
 

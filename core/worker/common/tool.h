@@ -51,6 +51,9 @@ private:
 /// Runs the program, and returns its `waitpid` status. The failure says why it could not be started.
 [[nodiscard]] Result<int> runProcess(const ProcessCall &call);
 
+/// Returns a text such as "clang crashed (SIGSEGV)". `status` is from `waitpid`, and must be for a signal.
+[[nodiscard]] std::string crashMessage(const std::string &program, int status);
+
 /// Ends the run with the failure for a lack of memory if a failed program's messages speak of one.
 void exitIfToolRanOutOfMemory(const std::string &messages);
 

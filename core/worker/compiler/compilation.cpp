@@ -129,6 +129,11 @@ std::optional<Failure> Compilation::makePlan(bool hasEmptySources) {
     return std::nullopt;
 }
 
+void Compilation::planWithSources() {
+    if (const std::optional<Failure> failure = makePlan(/*hasEmptySources=*/false))
+        fail(*failure);
+}
+
 Handover Compilation::handoverFor(Task task, const JobModule &module) {
     const Job &job = plan_.jobs[module.job];
     Handover handover{.task = task,
@@ -178,8 +183,7 @@ Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> ha
     exitIfToolRanOutOfMemory(printed);
     if (WIFSIGNALED(*status)) {
         channel_.sendPhase("compiling " + input_.name);
-        outcome.failure = {fs::path(job.words.front()).filename().string() + " crashed (SIG" +
-                               sigabbrev_np(WTERMSIG(*status)) + "):\n" + printed,
+        outcome.failure = {crashMessage(fs::path(job.words.front()).filename(), *status) + ":\n" + printed,
                            Failure::Kind::CompilerCrash};
     } else {
         outcome.failure = {input_.name +
@@ -221,8 +225,7 @@ std::vector<JobModule> Compilation::listModules() {
 }
 
 void Compilation::listModulesAndExit() {
-    if (const std::optional<Failure> failure = makePlan(false))
-        fail(*failure);
+    planWithSources();
     record::Modules list;
     for (JobModule &module : listModules())
         list.all.push_back({std::move(module.name), std::move(module.seen.functions)});
@@ -247,8 +250,7 @@ JobModule Compilation::choose() {
     if (!chosen)
         fail(chosen.failure());
     // The jobs must not find what they have left behind, such as rustc's incremental cache.
-    if (const std::optional<Failure> failure = makePlan(false))
-        fail(*failure);
+    planWithSources();
     return *chosen;
 }
 
@@ -272,8 +274,7 @@ std::optional<Failure> Compilation::runJobsBefore(const JobModule &module) {
 void Compilation::runFrontEnd() {
     if (!input_.compiled.empty())
         return;
-    if (const std::optional<Failure> failure = makePlan(false))
-        fail(*failure);
+    planWithSources();
     const JobModule module = choose();
     Job job = plan_.jobs[module.job];
     const bool isClang = job.kind == Job::Kind::Cc1;
@@ -327,7 +328,7 @@ std::optional<std::string> Compilation::attach() {
             !(request_.settings.cpu + request_.settings.features).empty())
             fail({"--cpu and --features change nothing in a link, since each function in the bitcode names "
                   "its own. Give them when compiling"});
-        if (job.kind == Job::Kind::Lld && !wantsOutput && module->seen.identifier != "ld-temp.o")
+        if (job.kind == Job::Kind::Lld && !wantsOutput && module->seen.identifier != fullLtoModule)
             job.words.push_back("--thinlto-single-module=" + module->seen.identifier);
         sendHost(job.kind == Job::Kind::Lld ? HostKind::Linker : HostKind::Compiler);
         if (job.kind == Job::Kind::Lld && !request_.settings.isolation.function.empty())

@@ -33,6 +33,7 @@ private:
     };
 
     [[nodiscard]] std::optional<Failure> makePlan(bool hasEmptySources);
+    void planWithSources();
     [[nodiscard]] std::vector<JobModule> listModules();
     [[nodiscard]] JobModule choose();
     [[nodiscard]] Handover handoverFor(Handover::Task task, const JobModule &module);

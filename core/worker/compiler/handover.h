@@ -7,6 +7,9 @@
 
 namespace irscope {
 
+/// The identifier of the one module into which lld merges its inputs for full LTO.
+constexpr const char *fullLtoModule = "ld-temp.o";
+
 /// A module that a compiler is about to optimise.
 struct SeenModule {
     std::string identifier; ///< LLVM's; empty as a wish for any module.

@@ -1,5 +1,4 @@
 // Rewrites a command of rustc. Its outputs decide how it splits a crate, so their kinds are kept.
-#include "toolchain/compiler_command.h"
 #include "worker/compiler/handover.h"
 #include "worker/compiler/job.h"
 
@@ -47,14 +46,14 @@ std::vector<Option> parse(std::span<const std::string> words) {
     std::vector<Option> options;
     for (std::size_t i = 0; i < words.size(); ++i) {
         const StringRef word = words[i];
+        const bool isShortWithValue =
+            word.size() >= 2 && word[0] == '-' && StringRef("CoLlAWDFZ").contains(word[1]);
         Option &option = options.emplace_back(Option{words[i]});
         if (word.starts_with("--") && word.contains('='))
             option = {word.split('=').first.str(), word.split('=').second.str()};
-        else if (word.size() > 2 && word[0] == '-' && StringRef("CoLlAWDFZ").contains(word[1]))
+        else if (isShortWithValue && word.size() > 2)
             option = {word.take_front(2).str(), word.substr(2).str()};
-        else if (i + 1 < words.size() &&
-                 (is_contained(withValues, word) ||
-                  (word.size() == 2 && word[0] == '-' && StringRef("CoLlAWDFZ").contains(word[1]))))
+        else if (i + 1 < words.size() && (is_contained(withValues, word) || isShortWithValue))
             option.value = words[++i];
         if (option.value && (option.name == "-C" || option.name == "--codegen")) {
             const std::string text = *option.value;

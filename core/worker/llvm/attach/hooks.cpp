@@ -101,7 +101,8 @@ public:
                 isInHook = true;
                 pipeline->session->replacePipeline();
             }
-            pipeline->session->followPipeline(pipeline->callbacks, /*isThin=*/seen.identifier != "ld-temp.o");
+            pipeline->session->followPipeline(pipeline->callbacks,
+                                              /*isThin=*/seen.identifier != fullLtoModule);
         };
         internals::forwardCallbacks(*builder.getPassInstrumentationCallbacks(), pipeline->callbacks, prepare);
     }

@@ -72,6 +72,11 @@ Result<llvm::ModulePassManager> hostsPipeline(llvm::PassBuilder &builder, const 
     return passes;
 }
 
+void applyCodegenLevel(llvm::TargetMachine &machine, const Settings &settings) {
+    if (settings.codegenLevel != Settings::defaultLevel)
+        machine.setOptLevel(*llvm::CodeGenOpt::getLevel(settings.codegenLevel));
+}
+
 /// Returns the libraries of LLVM and clang in this process, unless they are the system's.
 std::vector<std::string> ownLibraries() {
     std::vector<std::string> files;
@@ -239,8 +244,8 @@ void Session::finishPipeline() {
             exportAndExit();
     }
     requireValid(module_, channel_);
-    if (machine_ && request_.settings.codegenLevel != Settings::defaultLevel)
-        machine_->setOptLevel(*llvm::CodeGenOpt::getLevel(request_.settings.codegenLevel));
+    if (machine_)
+        applyCodegenLevel(*machine_, request_.settings);
     if (isPlugin_ && format != ExportFormat::CompilerOutput)
         generateInMemory(*machine_, versions::libraryOf(module_, *machine_));
     awaitsCode_ = handover_.generatesCode && !isLinker_;
@@ -274,8 +279,7 @@ bool Session::generateCode(llvm::legacy::PassManager &passes) {
 Result<std::unique_ptr<BackEnd>> Session::makeBackEnd(llvm::TargetMachine &machine,
                                                       const llvm::TargetLibraryInfoImpl &library,
                                                       llvm::CodeGenFileType type) const {
-    if (request_.settings.codegenLevel != Settings::defaultLevel)
-        machine.setOptLevel(*llvm::CodeGenOpt::getLevel(request_.settings.codegenLevel));
+    applyCodegenLevel(machine, request_.settings);
     // The comments in assembly say where each block starts.
     machine.Options.MCOptions.AsmVerbose |=
         !isMachineCode(request_.exportFormat) || request_.exportFormat == ExportFormat::Costs;

@@ -76,11 +76,10 @@ void describeInput(FunctionCheck &check, const Signature &signature) {
     }
     for (const GeneratedValue &value : check.input.values)
         if (value.place != GeneratedValue::Place::Argument && check.otherInputs.size() < mostListed)
-            check.otherInputs.push_back(
-                {value.place == GeneratedValue::Place::Result
-                     ? value.owner
-                     : '[' + textOfAddress(value.owner, std::int32_t(value.offset)) + ']',
-                 textOf(value)});
+            check.otherInputs.push_back({value.place == GeneratedValue::Place::Result
+                                             ? value.owner
+                                             : textOfMemory(value.owner, std::int32_t(value.offset)),
+                                         textOf(value)});
 }
 
 class FunctionComparison {

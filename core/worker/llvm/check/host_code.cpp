@@ -1,12 +1,11 @@
 #include "worker/llvm/check/host_code.h"
 
 #include "passes/undefined/detect_undefined.h"
+#include "worker/llvm/driver/load.h"
 
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -84,14 +83,14 @@ std::string errorOf(LLVMContext &context, function_ref<void()> work) {
 } // namespace
 
 Result<std::unique_ptr<Module>> loadForHost(const std::string &bitcode, LLVMContext &context) {
-    Expected<std::unique_ptr<Module>> module = parseBitcodeFile({bitcode, "the module"}, context);
+    Result<std::unique_ptr<Module>> module = parseOwnBitcode("the module", bitcode, context);
     if (!module)
-        return Failure{toString(module.takeError()), Failure::Kind::CompilerCrash};
+        return module;
     if (const std::string why = whyNotRunnable(**module); !why.empty())
         return Failure{"this code cannot run here: " + why};
     // The module keeps its data layout, since passes have computed offsets with that.
     (*module)->setTargetTriple(host());
-    return std::move(*module);
+    return module;
 }
 
 Result<std::string> objectForHost(Module &module) {

@@ -173,7 +173,7 @@ GeneratedValue placeOf(Place place, std::string owner, std::uint32_t offset, con
 
 std::string ownBuffer(const GeneratedValue &pointer) {
     if (pointer.place == Place::Memory)
-        return '[' + textOfAddress(pointer.owner, std::int32_t(pointer.offset)) + ']';
+        return textOfMemory(pointer.owner, std::int32_t(pointer.offset));
     return pointer.offset == 0 ? pointer.owner : pointer.owner + '.' + std::to_string(pointer.offset);
 }
 
@@ -283,6 +283,10 @@ std::string textOfNumber(std::string_view bytes, std::uint32_t width, bool isFlo
 
 std::string textOfAddress(const std::string &object, std::int64_t offset) {
     return offset == 0 ? object : object + (offset < 0 ? " - " : " + ") + std::to_string(std::abs(offset));
+}
+
+std::string textOfMemory(const std::string &object, std::int64_t offset) {
+    return '[' + textOfAddress(object, offset) + ']';
 }
 
 std::int64_t offsetOf(const GeneratedValue &pointer) {

@@ -27,6 +27,8 @@ void shrink(CallInput &input, llvm::function_ref<bool(CallInput &)> stillFails);
 [[nodiscard]] std::string textOfNumber(std::string_view bytes, std::uint32_t width, bool isFloat);
 /// Returns a text such as "%p + 8".
 [[nodiscard]] std::string textOfAddress(const std::string &object, std::int64_t offset);
+/// Returns a text such as "[%p + 8]", for the memory at that address.
+[[nodiscard]] std::string textOfMemory(const std::string &object, std::int64_t offset);
 [[nodiscard]] std::int64_t offsetOf(const GeneratedValue &pointer);
 
 } // namespace irscope::check

@@ -65,7 +65,7 @@ void Observer::follow(Data &data, const std::string &name, const Datum &pointer,
     for (std::uint64_t at = 0; at < size && data.size() < mostData; at += wordSize) {
         const auto [word, next] = read(*target, start + at, std::min(wordSize, size - at));
         data[{name, at}] = word;
-        follow(data, '[' + textOfAddress(name, std::int64_t(at)) + ']', word, next, depth - 1);
+        follow(data, textOfMemory(name, std::int64_t(at)), word, next, depth - 1);
     }
 }
 
@@ -103,7 +103,7 @@ Words Observer::writtenWords(Provenance provenance, Data *reached) {
         word.initial.target = targetOf(addressIn(word.initial), objects_.at(addressIn(word.initial)));
         const auto offset = std::int64_t(at - named.startOffset);
         if (reached)
-            follow(*reached, '[' + textOfAddress(named.name, offset) + ']', word.now, target, 3);
+            follow(*reached, textOfMemory(named.name, offset), word.now, target, 3);
         words[offset] = std::move(word);
     }
     return words;

@@ -10,14 +10,7 @@ namespace {
 
 using namespace undefined;
 
-std::string valuesOf(const Datum &datum) {
-    std::string bytes;
-    for (const ByteShadow &byte : datum.bytes)
-        bytes += static_cast<char>(byte.value);
-    return bytes;
-}
-
-/// Returns the start and the size of the part of some memory that is shown for a byte. Its type is not known.
+/// Returns the start and the size of the bytes to show for a differing byte of memory, whose type is unknown.
 std::pair<std::size_t, std::size_t> partAround(const Datum &before, const Datum &after, std::size_t at) {
     std::size_t size = 4;
     const std::size_t end = std::min(before.bytes.size(), after.bytes.size());
@@ -92,9 +85,8 @@ public:
         for (const auto &[name, old] : before)
             if (const auto now = after.find(name); now != after.end())
                 compare(old, now->second, [&](std::size_t at) {
-                    return (old.width > 0
-                                ? name.first
-                                : '[' + textOfAddress(name.first, name.second + std::int64_t(at)) + ']') +
+                    return (old.width > 0 ? name.first
+                                          : textOfMemory(name.first, name.second + std::int64_t(at))) +
                            suffix;
                 });
     }
@@ -114,7 +106,7 @@ public:
                         now.now.bytes[i].value == now.initial.bytes[i].value)
                         now.now.bytes[i].value = old.now.bytes[i].value;
                 compare(old.now, now.now, [&](std::size_t at) {
-                    return '[' + textOfAddress(object, offset + std::int64_t(at)) + ']' + suffix;
+                    return textOfMemory(object, offset + std::int64_t(at)) + suffix;
                 });
             }
     }
@@ -169,6 +161,13 @@ bool compareCalls(const Outcome &before, const Outcome &after, const llvm::Strin
 }
 
 } // namespace
+
+std::string valuesOf(const Datum &datum) {
+    std::string bytes;
+    for (const ByteShadow &byte : datum.bytes)
+        bytes += static_cast<char>(byte.value);
+    return bytes;
+}
 
 std::string textOf(const Datum &value) {
     return value.target.empty() ? textOfNumber(valuesOf(value), value.width, value.isFloat) : value.target;

@@ -23,6 +23,9 @@ struct Datum {
     std::string target;
 };
 
+/// Returns the bytes without their shadows.
+[[nodiscard]] std::string valuesOf(const Datum &datum);
+
 /// Returns the value as a number, or a pointer's target.
 [[nodiscard]] std::string textOf(const Datum &value);
 

@@ -35,9 +35,7 @@ std::optional<RecordedCall> asPlainOutput(const Stub &stub, const undefined::Obj
     } else if (stub.isPrintf) {
         const std::size_t first = name == "fprintf";
         text = string(first);
-        std::string format;
-        for (const undefined::ByteShadow &byte : text->bytes)
-            format += static_cast<char>(byte.value);
+        const std::string format = valuesOf(*text);
         addsLine = format == "%s\n";
         if (format == "%s" || addsLine)
             text = string(first + 1);

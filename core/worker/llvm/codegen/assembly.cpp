@@ -88,13 +88,11 @@ private:
     }
 
     void findLabels() {
-        // Asking a block for its symbol would make one, unless it opens a section and so has one.
-        const std::string prefix = printer_.MAI->getPrivateLabelPrefix().str() + "BB" +
-                                   std::to_string(function_.getFunctionNumber()) + '_';
         llvm::StringMap<const llvm::MachineBasicBlock *> possible;
         for (const llvm::MachineBasicBlock &block : function_) {
-            possible[prefix + std::to_string(block.getNumber())] = &block;
+            possible[labelOf(block, printer_)] = &block;
             possible["bb." + std::to_string(block.getNumber())] = &block;
+            // A block that opens a section has a symbol already.
             if (function_.hasBBSections() && block.isBeginSection() && !block.isEntryBlock())
                 possible[block.getSymbol()->getName()] = &block;
         }
@@ -191,6 +189,11 @@ void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed,
     if (llvm::AsmPrinter *printer = backEnd.printer())
         versions::addHandler(*printer,
                              std::make_unique<TextRangeRecorder>(backEnd, printed, std::move(ended)));
+}
+
+std::string labelOf(const llvm::MachineBasicBlock &block, const llvm::AsmPrinter &printer) {
+    return printer.MAI->getPrivateLabelPrefix().str() + "BB" +
+           std::to_string(block.getParent()->getFunctionNumber()) + '_' + std::to_string(block.getNumber());
 }
 
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,

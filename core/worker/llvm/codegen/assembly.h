@@ -6,6 +6,8 @@
 #include <functional>
 
 namespace llvm {
+class AsmPrinter;
+class MachineBasicBlock;
 class MachineFunction;
 class MachineInstr;
 } // namespace llvm
@@ -32,6 +34,9 @@ struct PrintedFunction {
 /// after each function.
 void recordInstructionRanges(const BackEnd &backEnd, PrintedFunction &printed,
                              std::function<void(const llvm::MachineFunction &)> ended = {});
+
+/// Returns the block's label, such as ".LBB0_3". Asking the block for its symbol would create one.
+[[nodiscard]] std::string labelOf(const llvm::MachineBasicBlock &block, const llvm::AsmPrinter &printer);
 
 /// Fills in the version's header lines, blocks and size. Tabs become spaces, and empty lines are left out.
 void readAssembly(const BackEnd &backEnd, const PrintedFunction &printed,

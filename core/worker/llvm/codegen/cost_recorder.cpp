@@ -12,7 +12,6 @@
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCSymbol.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -74,11 +73,6 @@ std::int64_t numberInComment(llvm::StringRef text, llvm::StringRef label) {
 struct CostRecorder::State {
     explicit State(const BackEnd &backEnd) : backEnd(backEnd) {}
 
-    [[nodiscard]] std::string labelOf(const llvm::MachineBasicBlock &block) const {
-        return llvm::formatv("{0}BB{1}_{2}", backEnd.printer()->MAI->getPrivateLabelPrefix(),
-                             block.getParent()->getFunctionNumber(), block.getNumber());
-    }
-
     void addLoops(const llvm::MachineFunction &function, FunctionCost &cost) const {
         const llvm::MachineDominatorTree dominators(const_cast<llvm::MachineFunction &>(function));
         llvm::MachineLoopInfo loops;
@@ -98,7 +92,7 @@ struct CostRecorder::State {
     }
 
     [[nodiscard]] LoopCost describe(const llvm::MachineLoop &loop) const {
-        LoopCost cost{.header = labelOf(*loop.getHeader())};
+        LoopCost cost{.header = labelOf(*loop.getHeader(), *backEnd.printer())};
         if (const llvm::BasicBlock *source = loop.getHeader()->getBasicBlock())
             cost.block = source->getName();
         // A loop from another file counts for the line that it was inlined at.

@@ -3,11 +3,11 @@
 #include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/cost_recorder.h"
 #include "worker/llvm/codegen/mir_export.h"
+#include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/target.h"
 #include "worker/llvm/record/diagnostics.h"
 #include "worker/spirv/export.h"
 
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
 
 namespace irscope {
@@ -52,10 +52,7 @@ Result<record::Exported> sendCosts(llvm::Module &module, const Settings &setting
 Result<std::unique_ptr<llvm::Module>> copyForBackEnd(const llvm::Module &module, llvm::LLVMContext &context,
                                                      Channel &channel) {
     context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
-    auto copy = llvm::parseBitcodeFile({bitcodeOf(module), module.getModuleIdentifier()}, context);
-    if (!copy)
-        return Failure{llvm::toString(copy.takeError()), Failure::Kind::CompilerCrash};
-    return std::move(*copy);
+    return parseOwnBitcode(module.getModuleIdentifier(), bitcodeOf(module), context);
 }
 
 Result<std::string> generateCode(llvm::Module &module, const Settings &settings, llvm::CodeGenFileType type) {

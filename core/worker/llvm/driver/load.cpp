@@ -98,4 +98,12 @@ Result<std::unique_ptr<llvm::Module>> loadModule(const std::string &name, std::s
     return verified(std::move(module));
 }
 
+Result<std::unique_ptr<llvm::Module>> parseOwnBitcode(const std::string &name, const std::string &bitcode,
+                                                      llvm::LLVMContext &context) {
+    auto module = llvm::parseBitcodeFile({bitcode, name}, context);
+    if (!module)
+        return Failure{llvm::toString(module.takeError()), Failure::Kind::CompilerCrash};
+    return std::move(*module);
+}
+
 } // namespace irscope

@@ -18,4 +18,8 @@ namespace irscope {
 [[nodiscard]] Result<std::unique_ptr<llvm::Module>>
 loadModule(const std::string &name, std::string bytes, llvm::LLVMContext &context, const std::string &target);
 
+/// Parses bitcode that irscope itself has written, so a failure is not the user's fault.
+[[nodiscard]] Result<std::unique_ptr<llvm::Module>>
+parseOwnBitcode(const std::string &name, const std::string &bitcode, llvm::LLVMContext &context);
+
 } // namespace irscope

@@ -3,7 +3,7 @@
 #include "pipeline/edit.h"
 #include "pipeline/stages.h"
 #include "worker/common/text_input.h"
-#include "worker/llvm/codegen/generation.h"
+#include "worker/llvm/codegen/back_end.h"
 #include "worker/llvm/codegen/mir_export.h"
 #include "worker/llvm/codegen/stage.h"
 #include "worker/llvm/driver/finish_run.h"
@@ -143,8 +143,8 @@ void runMachineIr(RunRequest &request, llvm::LLVMContext &context, Channel &chan
     input.bytes = plainText(std::move(input.bytes));
     std::erase(input.bytes, '\r');
     Start start = statedStart(input.bytes);
-    if (hasCallSites(input.bytes) && !isOptionGiven("emit-call-site-info"))
-        llvm::cl::getRegisteredOptions().lookup("emit-call-site-info")->addOccurrence(0, "", "true");
+    if (hasCallSites(input.bytes))
+        setOptionUnlessGiven("emit-call-site-info", "true");
     if (llvm::SmallVector<llvm::StringRef, 2> parts;
         settings.codegenLevel == Settings::defaultLevel &&
         llvm::Regex("^#.*llc.* -O=?([0-3])", llvm::Regex::Newline)

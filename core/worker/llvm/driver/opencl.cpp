@@ -1,11 +1,11 @@
 #include "worker/llvm/driver/opencl.h"
 
 #include "worker/llvm/driver/emit.h"
+#include "worker/llvm/driver/options.h"
 #include "worker/spirv/declarations.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/CommandLine.h>
 
 namespace irscope {
 namespace {
@@ -45,9 +45,7 @@ std::vector<std::string> importedFunctions(const spirv::Words &words) {
 
 spirv::Words generateForOpenCl(llvm::Module &module, const Settings &settings, Channel &channel) {
     // Loop strength reduction invents integer widths after legalize-vectors has removed them.
-    if (llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup("disable-lsr");
-        option && option->getNumOccurrences() == 0)
-        option->addOccurrence(0, "disable-lsr", "true");
+    setOptionUnlessGiven("disable-lsr", "true");
     spirv::Words words = withoutSurplusOperands(
         spirv::wordsOf(channel.require(generateCode(module, settings, llvm::CodeGenFileType::ObjectFile))));
     if (const std::vector<std::string> names = importedFunctions(words); !names.empty())

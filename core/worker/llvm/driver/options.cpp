@@ -113,6 +113,14 @@ std::optional<Failure> parseLlvmOptions(const std::vector<std::string> &options)
     return checkValues(registered);
 }
 
+bool setOptionUnlessGiven(llvm::StringRef name, llvm::StringRef value) {
+    llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup(name);
+    if (!option || option->getNumOccurrences() > 0)
+        return false;
+    option->addOccurrence(0, name, value);
+    return true;
+}
+
 std::string firstToolOption(const std::vector<std::string> &options) {
     for (const std::string &word : options)
         if (const std::string_view name = optionName(word);

@@ -39,6 +39,9 @@ struct OptOptions {
 /// Passes the options to LLVM. Refuses an option that would not have the same effect as in opt or llc.
 [[nodiscard]] std::optional<Failure> parseLlvmOptions(const std::vector<std::string> &options);
 
+/// Sets one of LLVM's options. Returns false, and does nothing, if it has been given or does not exist.
+bool setOptionUnlessGiven(llvm::StringRef name, llvm::StringRef value);
+
 /// Returns the first of the options that only opt or llc has, and so no compiler; empty if there is none.
 [[nodiscard]] std::string firstToolOption(const std::vector<std::string> &options);
 

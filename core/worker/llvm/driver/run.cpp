@@ -10,7 +10,6 @@
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/machine_input.h"
 #include "worker/llvm/driver/opt_setup.h"
-#include "worker/llvm/driver/options.h"
 #include "worker/llvm/driver/source.h"
 #include "worker/llvm/driver/target.h"
 #include "worker/llvm/driver/target_stages.h"

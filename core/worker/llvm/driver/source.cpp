@@ -11,7 +11,6 @@
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/options.h"
 #include "worker/llvm/driver/target.h"
-#include "worker/llvm/pipeline/given_options.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Module.h>
@@ -63,10 +62,9 @@ std::optional<Failure> checkDeviceTarget(const Input &input, const Settings &set
 /// functions.
 void takeProcessorFrom(llvm::StringRef module, Settings &settings) {
     const auto take = [&](const char *option, const char *attribute, std::string &setting) {
-        if (isOptionGiven(option))
-            return;
-        setting = module.split(attribute).second.split('"').first;
-        llvm::cl::getRegisteredOptions().lookup(option)->addOccurrence(0, option, setting);
+        if (const llvm::StringRef value = module.split(attribute).second.split('"').first;
+            setOptionUnlessGiven(option, value))
+            setting = value;
     };
     take("mcpu", R"("target-cpu"=")", settings.cpu);
     take("mattr", R"("target-features"=")", settings.features);

@@ -1,5 +1,6 @@
 // Explains a call by the inliner's cost, its threshold, and the instructions that make up the cost.
 #include "worker/llvm/explain/analysed_function.h"
+#include "worker/llvm/record/unit.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -101,7 +102,7 @@ Explanation::Inlining explainCall(const AnalysedFunction &caller, llvm::CallBase
         return {};
     const std::string printed = printedCostOf(caller, call);
     const llvm::InlineCost decision = decide(caller, call, level);
-    return {.callee = callee->hasName() ? callee->getName().str() : callee->getNameOrAsOperand().substr(1),
+    return {.callee = nameOf(*callee),
             .cost = numberAfter(printed, " Cost: "),
             .threshold = numberAfter(printed, " Threshold: "),
             .instructions = costsIn(printed, *callee),

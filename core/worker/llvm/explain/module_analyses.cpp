@@ -1,12 +1,12 @@
 #include "worker/llvm/explain/module_analyses.h"
 
 #include "worker/common/channel.h"
+#include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/opt_setup.h"
 #include "worker/llvm/explain/analysed_function.h"
 #include "worker/llvm/record/diagnostics.h"
 
 #include <llvm/Analysis/ProfileSummaryInfo.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
 
 namespace irscope {
@@ -51,10 +51,7 @@ struct ModuleAnalyses::State {
 ModuleAnalyses::ModuleAnalyses(const std::string &bitcode, Channel &channel)
     : state_(std::make_unique<State>()) {
     state_->context.setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
-    auto module = llvm::parseBitcodeFile({bitcode, "the module"}, state_->context);
-    if (!module)
-        channel.finish(Failure{llvm::toString(module.takeError()), Failure::Kind::CompilerCrash});
-    state_->module = std::move(*module);
+    state_->module = channel.require(parseOwnBitcode("the module", bitcode, state_->context));
     OptSetup &setup = state_->setup.emplace(*state_->module);
     if (setup.refusal())
         channel.finish(*setup.refusal());
