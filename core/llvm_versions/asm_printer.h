@@ -1,4 +1,4 @@
-/// Hides how the assembly printer tells of instructions in the versions of LLVM that the recorder builds for.
+/// Hides how the assembly printer reports instructions in the versions of LLVM that the recorder builds for.
 #pragma once
 
 #include <llvm/CodeGen/AsmPrinter.h>
@@ -20,7 +20,7 @@ struct PrinterHandler : llvm::AsmPrinterHandler {
     virtual void endInstruction() = 0;
 };
 
-/// Only handlers for debug information hear of instructions.
+/// Only handlers for debug information are called for each instruction.
 class InstructionForwarder : public llvm::DebugHandlerBase {
 public:
     InstructionForwarder(llvm::AsmPrinter &printer, PrinterHandler &handler)

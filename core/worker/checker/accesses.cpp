@@ -70,7 +70,7 @@ bool Checker::areDisjoint(std::uint16_t first, std::uint16_t second) const {
 
 Object *Checker::resolveTyped(State::Pointer pointer, Origin origin, Access access, bool writes, Site site) {
     const std::uint64_t size = std::uint64_t{access.laneSize} * access.lanes;
-    // An access outside the object says more than the offset that led there.
+    // An access outside the object is a more useful finding than the offset that led there.
     const bool isOffset = causeOf(origin) == Cause::NotInBounds || causeOf(origin) == Cause::OffsetFromNull;
     use(isOffset ? 0 : origin);
     Object *object = resolve(pointer, size, writes, site);

@@ -7,7 +7,7 @@
 namespace irscope::undefined {
 namespace {
 
-/// What a function on generated arguments may use of the stack.
+/// The most bytes of stack that a call on generated arguments may use.
 constexpr std::uint64_t trialStack = std::uint64_t{3} << 20;
 
 std::uint64_t depthBelow(const void *top) {

@@ -30,7 +30,7 @@ struct SiteName {
 
 class Checker {
 public:
-    /// For one call of a function on generated arguments. A whole program has none.
+    /// The limits and inputs of one call of a function on generated arguments. A whole program has none.
     struct Trial {
         std::int64_t fuel = 0; ///< Each hook takes one unit, and work on many bytes takes more.
         std::uint64_t largestAllocation = 0;

@@ -12,7 +12,7 @@ namespace irscope::undefined {
 struct ByteShadow {
     /// What checked code has stored. If memory holds something else, a library has written there.
     std::uint8_t value = 0;
-    std::uint8_t bits = 0; ///< Those that are not well defined.
+    std::uint8_t bits = 0; ///< A mask of the bits that are not well defined.
     std::uint16_t tag = 0;
     Origin origin = 0;
 };
@@ -53,7 +53,7 @@ struct Object {
     bool isAccessed = false;
     bool hasEscaped = false; ///< A library may write to it.
     bool hasTags = false;
-    Origin worstStored = 0; ///< Of the poison and unspecified values that were stored.
+    Origin worstStored = 0; ///< The most severe origin of the poison and unspecified values stored here.
     std::uint32_t restrictScopes = 0;
     std::uint64_t firstWritten = UINT64_MAX;
     std::uint64_t endOfWritten = 0;

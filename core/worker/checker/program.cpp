@@ -16,7 +16,7 @@ namespace {
 /// `bisect` reads this exit status as "cannot tell".
 constexpr int undefinedStatus = 125;
 
-struct Session {
+struct CheckedProgram {
     const ModuleInfo &module;
     Checker checker;
     std::string reportPath;
@@ -25,19 +25,19 @@ struct Session {
 };
 
 /// It is never destroyed, since the program's destructors are checked too.
-Session *session = nullptr;
+CheckedProgram *program = nullptr;
 
 void report(Origin origin) {
     const bool isDoubt = severityOf(origin) == Severity::Unspecified;
-    const SiteName name = nameOf(siteOf(origin), session->module);
+    const SiteName name = nameOf(siteOf(origin), program->module);
     const std::string function(name.function);
-    if (session->reportPath.empty()) {
+    if (program->reportPath.empty()) {
         if (!isDoubt)
             dprintf(STDERR_FILENO, "undefined behaviour: an instruction in %s %s\n", function.c_str(),
                     describe(causeOf(origin)));
         return;
     }
-    const int file = open(session->reportPath.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
+    const int file = open(program->reportPath.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
     dprintf(file, "%s%c%s%c%s%c%u%c", isDoubt ? "doubt" : "undefined", 0, describe(causeOf(origin)), 0,
             function.c_str(), 0, name.local, 0);
     close(file);
@@ -45,14 +45,14 @@ void report(Origin origin) {
 
 std::uint64_t hook(std::uint64_t which, std::uint64_t a, std::uint64_t b, std::uint64_t c, std::uint64_t d,
                    std::uint64_t e) {
-    if (!pthread_equal(pthread_self(), session->thread)) {
+    if (!pthread_equal(pthread_self(), program->thread)) {
         report(originOf(Cause::Thread, static_cast<Hook>(which) == Hook::Enter ? a : 0));
         _exit(undefinedStatus);
     }
     const int error = errno;
-    Checker &checker = session->checker;
+    Checker &checker = program->checker;
     const std::uint64_t result = checker.answer(static_cast<Hook>(which), a, b, c, d, e);
-    if (checker.doubt != 0 && !std::exchange(session->hasReportedDoubt, true))
+    if (checker.doubt != 0 && !std::exchange(program->hasReportedDoubt, true))
         report(checker.doubt);
     if (checker.finding != 0) {
         report(checker.finding);
@@ -65,13 +65,13 @@ std::uint64_t hook(std::uint64_t which, std::uint64_t a, std::uint64_t b, std::u
 } // namespace
 
 extern "C" [[gnu::visibility("default")]] void irscope_start_checking(const ModuleInfo *module) {
-    if (session) {
+    if (program) {
         dprintf(STDERR_FILENO,
                 "detect-undefined can check only one module of a program. Join them with llvm-link\n");
         _exit(undefinedStatus);
     }
     const char *path = std::getenv(reportVariable);
-    session = new Session{*module, Checker(*module, !std::getenv(lenientVariable)), path ? path : ""};
+    program = new CheckedProgram{*module, Checker(*module, !std::getenv(lenientVariable)), path ? path : ""};
     module->state->hook = hook;
 }
 

@@ -14,10 +14,10 @@ namespace irscope {
 
 void tieToParent() {
     setpgid(0, 0);
-    // LLVM's crash reporting takes over SIGTERM and its kin, so this uses a signal that LLVM leaves alone.
+    // LLVM's crash reporting takes over SIGTERM and similar signals, so this uses one that LLVM does not.
     std::signal(SIGRTMIN, [](int) { kill(0, SIGKILL); }); // NOLINT(bugprone-signal-handler): kill is safe
     prctl(PR_SET_PDEATHSIG, SIGRTMIN);
-    // A crashing pass is an everyday event here, and its stack trace is kept with the step.
+    // No core files are written: passes often crash here, and the step keeps the stack trace.
     const rlimit noCore{0, 0};
     setrlimit(RLIMIT_CORE, &noCore);
 }

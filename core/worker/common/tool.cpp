@@ -64,16 +64,17 @@ Process::Process(const ProcessCall &call) : program_(call.command.front()) {
     if (writeAll(input.number(), call.input) && lseek(input.number(), 0, SEEK_SET) == 0)
         child_ = fork();
     if (child_ == 0)
-        _exit(writeAll(trouble_.number(), execute(call, input.number())) ? 1 : 2);
+        _exit(writeAll(startError_.number(), execute(call, input.number())) ? 1 : 2);
     if (child_ < 0)
-        std::ignore = writeAll(trouble_.number(), std::string("cannot be started: ") + std::strerror(errno));
+        std::ignore =
+            writeAll(startError_.number(), std::string("cannot be started: ") + std::strerror(errno));
 }
 
 Result<int> Process::wait() {
     int status = 0;
     if (const pid_t child = std::exchange(child_, -1); child > 0)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    if (const std::string cause = trouble_.content(); !cause.empty()) {
+    if (const std::string cause = startError_.content(); !cause.empty()) {
         exitIfToolRanOutOfMemory(cause);
         return Failure{program_ + ' ' + cause};
     }

@@ -36,15 +36,14 @@ struct ProcessCall {
 class Process {
 public:
     explicit Process(const ProcessCall &call);
-    /// Waits for the program's end, and returns its `waitpid` status. The failure says why it could not be
-    /// started.
+    /// Waits for the program, and returns its `waitpid` status. A failure says why it could not be started.
     [[nodiscard]] Result<int> wait();
     /// Ends the program at once.
     void kill();
 
 private:
     std::string program_;
-    MemoryFile trouble_;
+    MemoryFile startError_;
     int child_ = -1;
 };
 
@@ -54,7 +53,7 @@ private:
 /// Returns a text such as "clang crashed (SIGSEGV)". `status` is from `waitpid`, and must be for a signal.
 [[nodiscard]] std::string crashMessage(const std::string &program, int status);
 
-/// Ends the run with the failure for a lack of memory if a failed program's messages speak of one.
+/// Ends the run with the failure for a lack of memory if a failed program's messages report one.
 void exitIfToolRanOutOfMemory(const std::string &messages);
 
 /// Returns the first of `names` that is installed, or else the first.

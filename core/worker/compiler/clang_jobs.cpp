@@ -132,7 +132,7 @@ public:
     }
 
 private:
-    /// The driver wants its inputs to exist. So it is given a copy, and the front end the original name.
+    /// The driver checks that its inputs exist, so it gets a copy. The front end gets the original name.
     std::optional<Failure> replaceSources(Words &command) {
         const std::optional<std::string> text = options_.sourceText();
         for (std::size_t i = 1; text && i < command.size(); ++i) {

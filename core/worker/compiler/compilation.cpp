@@ -159,7 +159,7 @@ Handover Compilation::handoverFor(Task task, const JobModule &module) {
     return handover;
 }
 
-Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> handover) {
+Compilation::JobOutcome Compilation::run(const Job &job, std::optional<Handover> handover) {
     const Channel::Position position = channel_.handOver();
     if (handover)
         handover->position = position;
@@ -167,7 +167,7 @@ Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> ha
     if (!status)
         return {Failure{input_.name + " does not compile: " + status.failure().message}, true};
     const HandoverFolder folder = handoverFolderOf(request_);
-    Outcome outcome{{}, handover && folder.has(Mark::Loaded), handover && folder.has(Mark::Started)};
+    JobOutcome outcome{{}, handover && folder.has(Mark::Loaded), handover && folder.has(Mark::Started)};
     if (outcome.hasStarted && WIFEXITED(*status) && WEXITSTATUS(*status) == Channel::finishedStatus)
         _exit(0);
     // The client then tells which step crashed, as it does for a step in the worker.
@@ -205,12 +205,12 @@ std::vector<JobModule> Compilation::listModules() {
         const Job &job = plan_.jobs[i];
         const bool isNeeded = needed.contains(i);
         if (job.kind == Job::Kind::Other) {
-            if (const Outcome outcome = isNeeded ? run(job) : Outcome(); outcome.failure)
+            if (const JobOutcome outcome = isNeeded ? run(job) : JobOutcome(); outcome.failure)
                 fail(*outcome.failure);
             continue;
         }
         const bool isLast = job.hasOneModule && !isNeeded && job.kind == Job::Kind::Cc1;
-        const Outcome outcome = run(job, handoverFor(isLast ? Task::ListAndExit : Task::List, {i}));
+        const JobOutcome outcome = run(job, handoverFor(isLast ? Task::ListAndExit : Task::List, {i}));
         std::vector<SeenModule> seen = handoverFolderOf(request_).modules();
         // No code is generated for a list, so a link that follows may fail.
         if (outcome.failure && (job.kind == Job::Kind::Cc1 || (seen.empty() && outcome.isAttachable)))
@@ -280,7 +280,7 @@ void Compilation::runFrontEnd() {
     const bool isClang = job.kind == Job::Kind::Cc1;
     if (isClang)
         stopBeforePasses(job);
-    Outcome outcome{runJobsBefore(module)};
+    JobOutcome outcome{runJobsBefore(module)};
     if (!outcome.failure)
         outcome = run(job, isClang ? std::nullopt : std::optional(handoverFor(Task::FrontEnd, module)));
     if (outcome.failure)
@@ -306,7 +306,7 @@ std::optional<std::string> Compilation::attach() {
     // lld needs its real inputs, since they decide what a module may assume about the others.
     const bool isLinked = input_.format != Input::Format::Rust &&
                           compilerKindOf(command_.front()) != CompilerKind::Rustc && isLtoName(name);
-    Outcome outcome{makePlan(isKnown && !(wantsOutput && hasFiles) && !isLinked), true};
+    JobOutcome outcome{makePlan(isKnown && !(wantsOutput && hasFiles) && !isLinked), true};
     std::optional<JobModule> module;
     if (!outcome.failure)
         module = isKnown ? moduleNamed(plan_, name) : choose();

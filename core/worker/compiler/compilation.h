@@ -26,7 +26,7 @@ public:
 
 private:
     /// How a job has ended.
-    struct Outcome {
+    struct JobOutcome {
         std::optional<Failure> failure;
         bool isAttachable = false; ///< True if the recorder fits the compiler's LLVM.
         bool hasStarted = false;   ///< True if the recorder has found the wanted module.
@@ -37,7 +37,7 @@ private:
     [[nodiscard]] std::vector<JobModule> listModules();
     [[nodiscard]] JobModule choose();
     [[nodiscard]] Handover handoverFor(Handover::Task task, const JobModule &module);
-    [[nodiscard]] Outcome run(const Job &job, std::optional<Handover> handover = std::nullopt);
+    [[nodiscard]] JobOutcome run(const Job &job, std::optional<Handover> handover = std::nullopt);
     /// Runs the jobs whose outputs the module's job reads; for the command's own output, all before it.
     [[nodiscard]] std::optional<Failure> runJobsBefore(const JobModule &module);
     [[nodiscard]] std::optional<Failure> runOther(std::size_t job, const JobModule &module);

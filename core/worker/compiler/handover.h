@@ -12,7 +12,7 @@ constexpr const char *fullLtoModule = "ld-temp.o";
 
 /// A module that a compiler is about to optimise.
 struct SeenModule {
-    std::string identifier; ///< LLVM's; empty as a wish for any module.
+    std::string identifier; ///< LLVM's identifier. In `Handover::wanted`, empty matches any module.
     bool isLto = false;     ///< True for a pipeline that runs at link time, or across rustc's units.
     std::vector<std::string> functions;
 };
@@ -23,7 +23,7 @@ struct DependencyLog {
     std::string directory;
     std::vector<std::string> known;
 
-    /// Sends them, if there is a log.
+    /// Sends the paths in the log and those in `known`. Does nothing if there is no log.
     void send(Channel &channel) const;
 };
 
@@ -59,7 +59,7 @@ public:
     /// The environment variable that names the folder. The shim knows it too.
     static constexpr const char *variable = "IRSCOPE_HANDOVER";
 
-    /// How far the recorder has come. The shim makes the file of the first.
+    /// How far the recorder has come. The shim sets `Loaded`.
     enum class Mark : std::uint8_t {
         Loaded,   ///< The compiler has an LLVM that the recorder fits.
         Started,  ///< The recorder has found the wanted module.

@@ -48,7 +48,7 @@ struct PlanOptions {
     /// True if the module is known already. Each source is then replaced by an empty one.
     bool hasEmptySources = false;
     bool addsLocations = false;
-    Words llvmOptions; ///< Those that the command has been given from the settings.
+    Words llvmOptions; ///< The LLVM options that the settings have added to the command.
 
     /// Returns true if values keep their names. Machine code is made just as the command would make it.
     [[nodiscard]] bool keepsNames() const {

@@ -1,4 +1,4 @@
-/// The comments at the end of a front end's module, which say what its text cannot.
+/// The comments at the end of a front end's module, which hold the facts that IR text cannot express.
 #pragma once
 
 #include <cstdint>

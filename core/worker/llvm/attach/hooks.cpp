@@ -1,5 +1,4 @@
-// Watches the modules that a compiler optimises, on any of its threads, and starts a session for the wanted
-// one.
+// Watches the modules that a compiler optimises on its threads, and starts a session for the wanted one.
 #include "hooks.h"
 
 #include "passes/registry.h"
@@ -48,12 +47,12 @@ public:
                   llvm::ModuleAnalysisManager &analyses) {
         llvm::ModulePassManager taken = std::move(passes);
         passes = llvm::ModulePassManager();
-        const SeenModule seen = see(module, /*isLinker=*/false);
+        const SeenModule seen = noteModule(module, /*isLinker=*/false);
         if (isWanted(seen)) {
-            const std::unique_lock alone(running_);
+            const std::unique_lock exclusive(sessionMutex_);
             start(module, builder, analyses).runPipeline(taken);
         } else if (handover_.task != Task::List || !seen.isLto) {
-            const std::shared_lock together(running_);
+            const std::shared_lock shared(sessionMutex_);
             disablePasses(seen, *builder.getPassInstrumentationCallbacks());
             taken.run(module, analyses);
         }
@@ -63,13 +62,13 @@ public:
         // A later job may need what clang generates, but nothing needs rustc's objects.
         if (handover_.task == Task::List && !handover_.outputIsObject)
             return true;
-        std::shared_lock together(running_);
+        std::shared_lock shared(sessionMutex_);
         if (!session_ || !session_->awaitsCode(module)) {
             passes.run(module);
             return true;
         }
-        together.unlock();
-        const std::unique_lock alone(running_);
+        shared.unlock();
+        const std::unique_lock exclusive(sessionMutex_);
         return session_->generateCode(passes);
     }
 
@@ -93,7 +92,7 @@ public:
             if (std::exchange(pipeline->hasStarted, true))
                 return;
             auto &module = const_cast<llvm::Module &>(*llvm::any_cast<const llvm::Module *>(unit));
-            const SeenModule seen = see(module, handover_.isLinker);
+            const SeenModule seen = noteModule(module, handover_.isLinker);
             if (!isWanted(seen))
                 return disablePasses(seen, pipeline->callbacks);
             pipeline->session = &start(module, builder, *pipeline->analyses);
@@ -108,11 +107,11 @@ public:
     }
 
 private:
-    SeenModule see(const llvm::Module &module, bool isLinker) {
+    SeenModule noteModule(const llvm::Module &module, bool isLinker) {
         SeenModule seen{module.getModuleIdentifier()};
         {
             // rustc optimises a unit again for LTO, together with the objects of the libraries that it uses.
-            const std::scoped_lock lock(seeing_);
+            const std::scoped_lock lock(modulesMutex_);
             seen.isLto = !identifiers_.insert(seen.identifier).second || isLinker ||
                          seen.identifier.ends_with(".rcgu.o");
         }
@@ -128,7 +127,7 @@ private:
 
     bool isWanted(const SeenModule &seen) {
         const SeenModule &wanted = handover_.wanted;
-        const std::scoped_lock lock(seeing_);
+        const std::scoped_lock lock(modulesMutex_);
         return (handover_.task == Task::Run || handover_.task == Task::FrontEnd) &&
                seen.isLto == wanted.isLto &&
                (wanted.identifier.empty() || seen.identifier == wanted.identifier ||
@@ -154,12 +153,12 @@ private:
 
     const HandoverFolder folder_;
     Handover handover_;
-    std::mutex seeing_;
+    std::mutex modulesMutex_;
     llvm::StringSet<> identifiers_;
     bool isFound_ = false;
     /// Other threads wait while the session runs. It forks, and takes all that is printed for its steps'
     /// output.
-    std::shared_mutex running_;
+    std::shared_mutex sessionMutex_;
     std::unique_ptr<Session> session_;
 };
 

@@ -29,7 +29,7 @@ namespace {
 
 using Mark = HandoverFolder::Mark;
 
-/// rustc has no way to track locations without emitting line tables, so its units are told to emit nothing.
+/// rustc has no way to track locations without emitting line tables, so its compile units are set to NoDebug.
 std::string withoutLineTables(std::string text) {
     constexpr std::string_view emits = "emissionKind: LineTablesOnly";
     for (std::size_t at = 0; (at = text.find("distinct !DICompileUnit(", at)) != std::string::npos; ++at)

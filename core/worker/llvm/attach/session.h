@@ -17,8 +17,7 @@ namespace irscope {
 
 class BackEnd;
 
-/// A member function ends the process once the request is answered. It returns only if the compiler must go
-/// on.
+/// Member functions end the process once the request is answered, unless the compiler must continue.
 class Session {
 public:
     /// Call this just before the compiler's pipeline runs.

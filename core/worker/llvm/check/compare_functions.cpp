@@ -150,10 +150,10 @@ private:
         return std::nullopt;
     }
 
-    /// Returns nothing if the input says nothing.
+    /// Runs both versions on the input. Returns nothing if the input allows no verdict.
     std::optional<FunctionCheck> compare(CallInput &input) {
-        // These say that the generated values do not suit the function's types.
-        const auto isOfInput = [&](Origin origin) {
+        // These causes mean that the generated values do not suit the function's types.
+        const auto blamesInput = [&](Origin origin) {
             const Cause cause = causeOf(origin);
             return severityOf(origin) == Severity::Poison &&
                    (siteOf(origin) == 0 || cause == Cause::InvalidInput || cause == Cause::Metadata ||
@@ -165,7 +165,7 @@ private:
         const Outcome old = sandbox_.call(
             {.version = before_, .entry = generator_, .generator = generator_, .fuel = fuelPerCall}, input);
         fuelUsed_ += old.fuelUsed;
-        if (old.end == Outcome::End::GaveUp || old.end == Outcome::End::Signal || isOfInput(old.finding))
+        if (old.end == Outcome::End::GaveUp || old.end == Outcome::End::Signal || blamesInput(old.finding))
             return skip(old.end == Outcome::End::GaveUp ? old.reasonToGiveUp : unsuitable, before_);
         const Outcome now = sandbox_.call({.version = after_,
                                            .entry = later_,
@@ -183,15 +183,16 @@ private:
         const std::optional<Difference> difference = differenceOf(old, now, inlinable_);
         if (!difference)
             return old.finding != 0 ? skip(old.finding, before_) : std::optional(FunctionCheck{name_});
-        if (isOfInput(difference->licence))
+        if (blamesInput(difference->allowedBy))
             return skip(unsuitable, before_);
         FunctionCheck check{
             .function = name_, .input = input, .before = difference->before, .after = difference->after};
-        const Origin fault = old.finding != 0                                          ? old.finding
-                             : severityOf(difference->licence) > Severity::Unspecified ? difference->licence
-                                                                                       : 0;
+        const Origin fault = old.finding != 0 ? old.finding
+                             : severityOf(difference->allowedBy) > Severity::Unspecified
+                                 ? difference->allowedBy
+                                 : 0;
         const Origin doubt = old.doubt != 0                         ? old.doubt
-                             : difference->licence != 0             ? difference->licence
+                             : difference->allowedBy != 0           ? difference->allowedBy
                              : obstacle == Cause::InvalidInput      ? unsuitable
                              : causeOf(now.doubt) == Cause::Builtin ? originOf(Cause::Builtin, 0)
                                                                     : 0;
@@ -230,8 +231,8 @@ Result<FunctionChecks> compareFunctions(const CompareRequest &request) {
     if (!old || !now)
         return (old ? now : old).failure();
     const SharedGlobals globals = sharedGlobalsOf(**old, **now);
-    Result<Harness> first = loadHarness(**old, request.functions, Sandbox::host());
-    Result<Harness> second = loadHarness(**now, request.functions, Sandbox::host());
+    Result<Harness> first = loadHarness(**old, request.functions, Sandbox::callbacks());
+    Result<Harness> second = loadHarness(**now, request.functions, Sandbox::callbacks());
     if (!first || !second)
         return (first ? second : first).failure();
     const LoadedVersion before(std::move(*first), globals);

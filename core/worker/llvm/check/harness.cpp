@@ -18,8 +18,8 @@ namespace {
 
 using undefined::LaneKind;
 
-constexpr const char *stubHost = "irscope.call";
-constexpr const char *calleeHost = "irscope.is_generated";
+constexpr const char *callStubSymbol = "irscope.call";
+constexpr const char *isGeneratedSymbol = "irscope.is_generated";
 constexpr const char *calleeAttribute = "irscope.callee";
 constexpr const char *functionTable = "irscope.functions";
 constexpr const char *infoName = "irscope.info";
@@ -47,14 +47,14 @@ std::vector<Lane> addLanes(Type *type, const DataLayout &layout, Signature &sign
     return lanes;
 }
 
-/// `places` receives the offset of each parameter, and then that of the result.
-Signature signatureOf(FunctionType *type, const DataLayout &layout, SmallVectorImpl<std::uint64_t> &places) {
+/// `offsets` receives the offset of each parameter, and then that of the result.
+Signature signatureOf(FunctionType *type, const DataLayout &layout, SmallVectorImpl<std::uint64_t> &offsets) {
     Signature signature;
     for (Type *parameter : type->params()) {
-        places.push_back(signature.size);
+        offsets.push_back(signature.size);
         signature.parameters.push_back({.lanes = addLanes(parameter, layout, signature)});
     }
-    places.push_back(signature.size);
+    offsets.push_back(signature.size);
     signature.result = addLanes(type->getReturnType(), layout, signature);
     return signature;
 }
@@ -108,8 +108,8 @@ void collectConstants(const Function &root, Entry &entry) {
 
 Entry addEntry(Function &function) {
     Module &module = *function.getParent();
-    SmallVector<std::uint64_t> places;
-    Entry entry{signatureOf(function.getFunctionType(), module.getDataLayout(), places)};
+    SmallVector<std::uint64_t> offsets;
+    Entry entry{signatureOf(function.getFunctionType(), module.getDataLayout(), offsets)};
     collectConstants(function, entry);
     IRBuilder<> code(module.getContext());
     Function *wrapper =
@@ -117,8 +117,8 @@ Entry addEntry(Function &function) {
                          GlobalValue::ExternalLinkage, entryName(function.getName().str()), module);
     copyProcessor(function, *wrapper);
     code.SetInsertPoint(BasicBlock::Create(module.getContext(), "", wrapper));
-    const auto placeOf = [&](std::size_t index) {
-        return code.CreatePtrAdd(wrapper->getArg(0), code.getInt64(places[index]));
+    const auto addressOf = [&](std::size_t index) {
+        return code.CreatePtrAdd(wrapper->getArg(0), code.getInt64(offsets[index]));
     };
     SmallVector<Value *> arguments;
     for (const auto [argument, parameter] : zip(function.args(), entry.signature.parameters)) {
@@ -129,13 +129,13 @@ Entry addEntry(Function &function) {
         parameter.isNoAlias =
             argument.hasNoAliasAttr() || parameter.isUninitialised || parameter.isDeadOnReturn;
         arguments.push_back(
-            code.CreateAlignedLoad(argument.getType(), placeOf(argument.getArgNo()), Align(1)));
+            code.CreateAlignedLoad(argument.getType(), addressOf(argument.getArgNo()), Align(1)));
     }
     CallInst *call = code.CreateCall(&function, arguments);
     call->setCallingConv(function.getCallingConv());
     call->setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
     if (!call->getType()->isVoidTy())
-        code.CreateAlignedStore(call, placeOf(arguments.size()), Align(1));
+        code.CreateAlignedStore(call, addressOf(arguments.size()), Align(1));
     code.CreateRetVoid();
     return entry;
 }
@@ -152,10 +152,10 @@ Function *addStub(Function &callee, FunctionType *type, const CallBase *call, st
     LLVMContext &context = module.getContext();
     const AttributeList attributes = call ? call->getAttributes() : callee.getAttributes();
     const MemoryEffects effects = call ? call->getMemoryEffects() : callee.getMemoryEffects();
-    SmallVector<std::uint64_t> places;
+    SmallVector<std::uint64_t> offsets;
     Stub &stub = stubs.emplace_back(
         Stub{.callee = callee.getName().str(),
-             .signature = signatureOf(type, module.getDataLayout(), places),
+             .signature = signatureOf(type, module.getDataLayout(), offsets),
              .isPure = effects.onlyReadsMemory(),
              .returns = !callee.doesNotReturn() && !attributes.hasFnAttr(Attribute::NoReturn),
              .isBuiltin = undefined::isKnownToLlvm(callee),
@@ -185,20 +185,20 @@ Function *addStub(Function &callee, FunctionType *type, const CallBase *call, st
     IRBuilder<> code(BasicBlock::Create(context, "", function));
     AllocaInst *block = code.CreateAlloca(code.getInt8Ty(), code.getInt64(stub.signature.size + 1));
     block->setAlignment(Align(blockAlignment));
-    const auto placeOf = [&](std::size_t index) {
-        return code.CreatePtrAdd(block, code.getInt64(places[index]));
+    const auto addressOf = [&](std::size_t index) {
+        return code.CreatePtrAdd(block, code.getInt64(offsets[index]));
     };
     for (llvm::Argument &argument : function->args())
-        code.CreateAlignedStore(&argument, placeOf(argument.getArgNo()), Align(1));
-    FunctionCallee host =
-        module.getOrInsertFunction(stubHost, code.getVoidTy(), code.getInt64Ty(), code.getPtrTy());
-    cast<Function>(host.getCallee())->addFnAttr(undefined::hostAttribute);
-    code.CreateCall(host, {code.getInt64(stubs.size() - 1), block});
+        code.CreateAlignedStore(&argument, addressOf(argument.getArgNo()), Align(1));
+    FunctionCallee callStub =
+        module.getOrInsertFunction(callStubSymbol, code.getVoidTy(), code.getInt64Ty(), code.getPtrTy());
+    cast<Function>(callStub.getCallee())->addFnAttr(undefined::hostAttribute);
+    code.CreateCall(callStub, {code.getInt64(stubs.size() - 1), block});
     if (type->getReturnType()->isVoidTy())
         code.CreateRetVoid();
     else
         code.CreateRet(
-            code.CreateAlignedLoad(type->getReturnType(), placeOf(type->getNumParams()), Align(1)));
+            code.CreateAlignedLoad(type->getReturnType(), addressOf(type->getNumParams()), Align(1)));
     return function;
 }
 
@@ -211,7 +211,8 @@ void addCallbackStubs(Module &module, Harness &harness) {
                 call && call->isIndirectCall() && canPass(call->getFunctionType(), module.getDataLayout()))
                 calls.push_back(call);
     IRBuilder<> code(module.getContext());
-    FunctionCallee isGenerated = module.getOrInsertFunction(calleeHost, code.getInt1Ty(), code.getPtrTy());
+    FunctionCallee isGenerated =
+        module.getOrInsertFunction(isGeneratedSymbol, code.getInt1Ty(), code.getPtrTy());
     cast<Function>(isGenerated.getCallee())->addFnAttr(undefined::hostAttribute);
     Function *callback = Function::Create(FunctionType::get(code.getVoidTy(), false),
                                           GlobalValue::ExternalLinkage, "", module);
@@ -313,20 +314,20 @@ std::vector<std::string> addFunctionTable(Module &module) {
     return names;
 }
 
-Error link(const Module &module, const std::string &object, const Host &host, orc::LLJIT &jit) {
+Error link(const Module &module, const std::string &object, const Callbacks &callbacks, orc::LLJIT &jit) {
     orc::SymbolMap symbols;
     const auto bind = [&](StringRef name, auto *function) {
         symbols[jit.mangleAndIntern(name)] = {orc::ExecutorAddr::fromPtr(function), JITSymbolFlags::Exported};
     };
-    bind(stubHost, host.callStub);
-    bind(calleeHost, host.isGenerated);
+    bind(callStubSymbol, callbacks.callStub);
+    bind(isGeneratedSymbol, callbacks.isGenerated);
     for (const Function &function : module)
         if (const auto library =
                 function.isDeclaration() ? undefined::libraryFunctionOf(function) : std::nullopt) {
             if (library->allocates())
-                bind(function.getName(), host.allocate);
+                bind(function.getName(), callbacks.allocate);
             else if (library->effect == undefined::Library::Free)
-                bind(function.getName(), host.free);
+                bind(function.getName(), callbacks.free);
         }
     if (Error error = jit.getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))))
         return error;
@@ -343,7 +344,8 @@ Harness::Harness() = default;
 Harness::Harness(Harness &&) noexcept = default;
 Harness::~Harness() = default;
 
-Result<Harness> loadHarness(Module &module, std::span<const std::string> functions, const Host &host) {
+Result<Harness> loadHarness(Module &module, std::span<const std::string> functions,
+                            const Callbacks &callbacks) {
     Harness harness;
     undefined::ModuleInstrumentation instrumentation(module);
     for (const std::string &name : functions)
@@ -367,7 +369,7 @@ Result<Harness> loadHarness(Module &module, std::span<const std::string> functio
     if (!jit)
         return failureOf(jit.takeError());
     harness.jit = std::move(*jit);
-    if (Error error = link(module, *object, host, *harness.jit))
+    if (Error error = link(module, *object, callbacks, *harness.jit))
         return failureOf(std::move(error));
     // The lookup's own error does not name the missing symbol.
     const auto cause = std::make_shared<std::string>();

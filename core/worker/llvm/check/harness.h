@@ -2,7 +2,7 @@
 /// them into this process.
 ///
 /// Each function gets an entry that takes its arguments from memory. Each call of an undefined function goes
-/// to a stub, which hands its arguments to the Host in the same way.
+/// to a stub, which hands its arguments to a callback in the same way.
 #pragma once
 
 #include "base/result.h"
@@ -73,8 +73,8 @@ struct Stub {
     bool allocates = false;
 };
 
-/// What the loaded code calls.
-struct Host {
+/// The functions of this process that the loaded code calls.
+struct Callbacks {
     void (*callStub)(std::uint64_t index, std::uint8_t *block);
     /// Returns true for a generated pointer, which stands for an undefined function when it is called.
     bool (*isGenerated)(const void *callee);
@@ -98,6 +98,6 @@ struct Harness {
 
 /// Changes the module. A function that it lacks, or that cannot be called, gets no entry.
 [[nodiscard]] Result<Harness> loadHarness(llvm::Module &module, std::span<const std::string> functions,
-                                          const Host &host);
+                                          const Callbacks &callbacks);
 
 } // namespace irscope::check

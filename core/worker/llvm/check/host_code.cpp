@@ -85,12 +85,12 @@ std::string errorOf(LLVMContext &context, function_ref<void()> work) {
 Result<std::unique_ptr<Module>> loadForHost(const std::string &bitcode, LLVMContext &context) {
     Result<std::unique_ptr<Module>> module = parseOwnBitcode("the module", bitcode, context);
     if (!module)
-        return module;
+        return module.failure();
     if (const std::string why = whyNotRunnable(**module); !why.empty())
         return Failure{"this code cannot run here: " + why};
     // The module keeps its data layout, since passes have computed offsets with that.
     (*module)->setTargetTriple(host());
-    return module;
+    return std::move(*module);
 }
 
 Result<std::string> objectForHost(Module &module) {

@@ -86,10 +86,10 @@ void Observer::addValue(Data &data, const std::string &name, const Object &block
     }
 }
 
-Words Observer::writtenWords(Provenance provenance, Data *reached) {
+WrittenWords Observer::writtenWords(Provenance provenance, Data *reached) {
     const Object &object = *objects_.find(provenance);
     const NamedObject &named = names.at(provenance);
-    Words words;
+    WrittenWords words;
     for (std::uint64_t at = object.firstWritten / wordSize * wordSize; at < object.endOfWritten;
          at += wordSize) {
         const std::uint64_t size = std::min(wordSize, object.size - at);

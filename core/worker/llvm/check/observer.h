@@ -26,7 +26,7 @@ public:
                   std::span<const Lane> lanes, bool followsPointers);
     /// Returns what has been written to a named object. `reached`, if given, gets the memory that this leads
     /// to.
-    [[nodiscard]] Words writtenWords(undefined::Provenance provenance, Data *reached);
+    [[nodiscard]] WrittenWords writtenWords(undefined::Provenance provenance, Data *reached);
     /// Returns up to `limit` bytes from an address. With `isString` they end before a null character.
     [[nodiscard]] std::optional<Datum> bytesFrom(std::uint64_t address, std::uint64_t limit, bool isString);
 

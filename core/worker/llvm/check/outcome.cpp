@@ -25,11 +25,11 @@ public:
 
     void add(Difference difference) {
         const auto rankOf = [](const Difference &one) {
-            return one.licence == 0 ? (one.poison == 0 ? 3 : 2)
-                                    : severityOf(one.licence) > Severity::Unspecified;
+            return one.allowedBy == 0 ? (one.poison == 0 ? 3 : 2)
+                                      : severityOf(one.allowedBy) > Severity::Unspecified;
         };
-        if (!gravest || rankOf(difference) > rankOf(*gravest))
-            gravest = std::move(difference);
+        if (!worst || rankOf(difference) > rankOf(*worst))
+            worst = std::move(difference);
     }
 
     /// `nameAt` gives the name of the part that starts at a byte.
@@ -91,11 +91,11 @@ public:
                 });
     }
 
-    void compare(const std::string &object, const Words &before, const Words &after,
+    void compare(const std::string &object, const WrittenWords &before, const WrittenWords &after,
                  const std::string &suffix) {
-        for (const Words *side : {&before, &after})
+        for (const WrittenWords *side : {&before, &after})
             for (const auto &[offset, word] : *side) {
-                const auto wordIn = [&](const Words &words) {
+                const auto wordIn = [&](const WrittenWords &words) {
                     return words.contains(offset) ? words.at(offset) : Word{word.initial, word.initial};
                 };
                 const Word old = wordIn(before);
@@ -111,7 +111,7 @@ public:
             }
     }
 
-    std::optional<Difference> gravest;
+    std::optional<Difference> worst;
 
 private:
     bool countsPoison_;
@@ -182,17 +182,17 @@ std::optional<Difference> differenceOf(const Outcome &before, const Outcome &aft
     const bool bothEnd = before.end <= Outcome::End::Exited && after.end <= Outcome::End::Exited;
     // Once the calls differ, so do the values that they return.
     if (bothEnd && !compareCalls(before, after, inlinable, comparison))
-        return comparison.gravest;
+        return comparison.worst;
     if (before.end != after.end)
         comparison.add({describeEnd(before), describeEnd(after), 0, after.finding});
     if (before.end != Outcome::End::Returned || after.end != Outcome::End::Returned)
-        return comparison.gravest;
+        return comparison.worst;
 
     comparison.compare(before.results, after.results, "");
     for (const Outcome *outcome : {&before, &after})
         for (const auto &[object, words] : outcome->memory) {
-            static const Words none;
-            const auto wordsOf = [&](const Outcome &one) -> const Words & {
+            static const WrittenWords none;
+            const auto wordsOf = [&](const Outcome &one) -> const WrittenWords & {
                 return one.memory.contains(object) ? one.memory.at(object) : none;
             };
             if (outcome == &before || !before.memory.contains(object))
@@ -200,7 +200,7 @@ std::optional<Difference> differenceOf(const Outcome &before, const Outcome &aft
         }
     if (before.finding == 0 && after.finding != 0)
         comparison.add({describeEnd(before), "it has undefined behaviour", 0, after.finding});
-    return comparison.gravest;
+    return comparison.worst;
 }
 
 } // namespace irscope::check

@@ -40,13 +40,13 @@ struct Word {
     Datum now;
 };
 
-using Words = std::map<std::int64_t, Word>; ///< By offset.
+using WrittenWords = std::map<std::int64_t, Word>; ///< By offset.
 
 struct RecordedCall {
     std::string callee;
     bool isRemovable = false;
     Data arguments; ///< With what they point to.
-    std::map<std::string, Words>
+    std::map<std::string, WrittenWords>
         memory; ///< What has been written so far to the named objects that it can read.
 };
 
@@ -60,18 +60,18 @@ struct Outcome {
     undefined::Origin reasonToGiveUp = 0;
     std::int64_t fuelUsed = 0;
     Data results; ///< With the other memory that can be reached afterwards.
-    std::map<std::string, Words> memory;
+    std::map<std::string, WrittenWords> memory;
     std::vector<RecordedCall> calls;
 };
 
 struct Difference {
     std::string before; ///< Such as "the result is 1".
     std::string after;
-    undefined::Origin licence = 0; ///< What allows the difference: the earlier value is not well defined.
+    undefined::Origin allowedBy = 0; ///< What allows the difference: the earlier value is not well defined.
     undefined::Origin poison = 0; ///< What makes the later version's value poison, if that is the difference.
 };
 
-/// Returns the gravest difference. A call of one of `inlinable` is never certain to be one.
+/// Returns the most severe difference. A missing or added call of a function in `inlinable` proves no fault.
 [[nodiscard]] std::optional<Difference> differenceOf(const Outcome &before, const Outcome &after,
                                                      const llvm::StringSet<> &inlinable);
 

@@ -41,9 +41,9 @@ class Sandbox::Call {
 public:
     Call(Memory &memory, const CallSetUp &setUp, CallInput &input)
         : memory_(memory), setUp_(setUp), harness_(setUp.version.harness), input_(input),
-          limits_{setUp.fuel, heapSize / 4, __builtin_frame_address(0),
-                  std::bind_front(&GeneratedMemory::generate, &generated_)},
-          checker_(*harness_.info, setUp.isStrict, &limits_), observer_(checker_.objects, harness_),
+          trial_{setUp.fuel, heapSize / 4, __builtin_frame_address(0),
+                 std::bind_front(&GeneratedMemory::generate, &generated_)},
+          checker_(*harness_.info, setUp.isStrict, &trial_), observer_(checker_.objects, harness_),
           generated_(memory.buffers, input, setUp.generator, setUp.extendsInput, checker_, observer_),
           calls_(checker_, observer_, generated_, input.seed / 16 % 2 == 1) {}
 
@@ -82,7 +82,7 @@ public:
         outcome_.finding = checker_.finding;
         outcome_.doubt = checker_.doubt;
         outcome_.reasonToGiveUp = checker_.reasonToGiveUp;
-        outcome_.fuelUsed = setUp_.fuel - limits_.fuel;
+        outcome_.fuelUsed = setUp_.fuel - trial_.fuel;
         return std::move(outcome_);
     }
 
@@ -194,7 +194,7 @@ private:
     const CallSetUp &setUp_;
     const Harness &harness_;
     CallInput &input_;
-    Checker::Trial limits_;
+    Checker::Trial trial_;
     Checker checker_;
     Observer observer_;
     Outcome outcome_;
@@ -222,7 +222,7 @@ Sandbox::~Sandbox() {
     sigaltstack(&memory_->oldStack, nullptr);
 }
 
-Host Sandbox::host() {
+Callbacks Sandbox::callbacks() {
     return {Call::onStub, Call::isGenerated, Call::onAllocate, [] {}};
 }
 

@@ -35,14 +35,14 @@ struct CallSetUp {
     std::int64_t fuel = 0;
 };
 
-/// Only one may exist at a time. It handles the signals of a crash for as long as it does.
+/// Only one may exist at a time. While it exists, it handles the signals of a crash.
 class Sandbox {
 public:
     Sandbox();
     Sandbox(const Sandbox &) = delete;
     ~Sandbox();
 
-    [[nodiscard]] static Host host();
+    [[nodiscard]] static Callbacks callbacks();
     [[nodiscard]] Outcome call(const CallSetUp &setUp, CallInput &input);
 
 private:

@@ -60,7 +60,7 @@ void UndefinedCalls::writeThroughArguments(const Stub &stub, const Object &block
             !object->holds(pointer.address, 1))
             continue;
         const std::uint64_t offset = object->offsetOf(pointer.address);
-        // What a damaged pointer points to would depend on addresses.
+        // The target of a partly overwritten pointer would depend on addresses.
         if (observer_.isInPointer(*object, offset))
             continue;
         object->overwrite(offset, 1);

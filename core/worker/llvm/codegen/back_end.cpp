@@ -44,12 +44,12 @@ using Report = std::function<void(const Unit &)>;
 
 /// A pass that only reports its unit. Its kind must match the pass manager that it is put in.
 template <class Kind>
-struct Observer : Kind {
-    explicit Observer(Report report) : Kind(id), report(std::move(report)) {}
+struct ReportingPass : Kind {
+    explicit ReportingPass(Report report) : Kind(id), report(std::move(report)) {}
     [[nodiscard]] llvm::StringRef getPassName() const override { return "irscope observer"; }
     void getAnalysisUsage(llvm::AnalysisUsage &usage) const override { usage.setPreservesAll(); }
 
-    bool see(const Unit &unit) const {
+    bool reportUnit(const Unit &unit) const {
         report(unit);
         return false;
     }
@@ -58,53 +58,53 @@ struct Observer : Kind {
     Report report;
 };
 
-struct ModuleObserver : Observer<llvm::ModulePass> {
-    using Observer::Observer;
-    bool runOnModule(llvm::Module &) override { return see({}); }
+struct ModuleReporter : ReportingPass<llvm::ModulePass> {
+    using ReportingPass::ReportingPass;
+    bool runOnModule(llvm::Module &) override { return reportUnit({}); }
 };
 
-struct SccObserver : Observer<llvm::CallGraphSCCPass> {
-    using Observer::Observer;
+struct SccReporter : ReportingPass<llvm::CallGraphSCCPass> {
+    using ReportingPass::ReportingPass;
     bool runOnSCC(llvm::CallGraphSCC &scc) override {
         Unit unit;
         for (const llvm::CallGraphNode *node : scc)
             if (llvm::Function *function = node->getFunction(); function && !function->isDeclaration())
                 unit.functions.push_back(function);
-        return !unit.functions.empty() && see(unit);
+        return !unit.functions.empty() && reportUnit(unit);
     }
 };
 
-struct FunctionObserver : Observer<llvm::FunctionPass> {
-    using Observer::Observer;
-    bool runOnFunction(llvm::Function &function) override { return see({{&function}}); }
+struct FunctionReporter : ReportingPass<llvm::FunctionPass> {
+    using ReportingPass::ReportingPass;
+    bool runOnFunction(llvm::Function &function) override { return reportUnit({{&function}}); }
 };
 
-struct LoopObserver : Observer<llvm::LoopPass> {
-    using Observer::Observer;
+struct LoopReporter : ReportingPass<llvm::LoopPass> {
+    using ReportingPass::ReportingPass;
     bool runOnLoop(llvm::Loop *loop, llvm::LPPassManager &) override {
-        return see({{loop->getHeader()->getParent()}, loop->getHeader()->getName()});
+        return reportUnit({{loop->getHeader()->getParent()}, loop->getHeader()->getName()});
     }
 };
 
-struct RegionObserver : Observer<llvm::RegionPass> {
-    using Observer::Observer;
+struct RegionReporter : ReportingPass<llvm::RegionPass> {
+    using ReportingPass::ReportingPass;
     bool runOnRegion(llvm::Region *region, llvm::RGPassManager &) override {
-        return see({{region->getEntry()->getParent()}});
+        return reportUnit({{region->getEntry()->getParent()}});
     }
 };
 
-llvm::Pass *observerFor(const llvm::Pass &pass, Report report) {
+llvm::Pass *reporterFor(const llvm::Pass &pass, Report report) {
     switch (pass.getPassKind()) {
     case llvm::PT_Module:
-        return new ModuleObserver(std::move(report));
+        return new ModuleReporter(std::move(report));
     case llvm::PT_CallGraphSCC:
-        return new SccObserver(std::move(report));
+        return new SccReporter(std::move(report));
     case llvm::PT_Loop:
-        return new LoopObserver(std::move(report));
+        return new LoopReporter(std::move(report));
     case llvm::PT_Region:
-        return new RegionObserver(std::move(report));
+        return new RegionReporter(std::move(report));
     default:
-        return new FunctionObserver(std::move(report));
+        return new FunctionReporter(std::move(report));
     }
 }
 
@@ -199,7 +199,7 @@ private:
 struct BackEnd::State {
     void listPasses() {
         // A pass manager's PMDataManager can be reached only through a pass that was added to it.
-        auto *last = new ModuleObserver([](const Unit &) {});
+        auto *last = new ModuleReporter([](const Unit &) {});
         manager->add(last);
         llvm::PMDataManager &top = last->getResolver()->getPMDataManager();
         llvm::PMTopLevelManager &analyses = *top.getTopLevelManager();
@@ -318,14 +318,14 @@ void BackEnd::run(llvm::Module &module, PassObserver *observer) {
         state_->manager->run(module);
         return;
     }
-    // Observers go in once LLVM has scheduled its passes, so they cannot regroup them. They also get to see
-    // those, such as loop-simplify, that are there only because another needs them.
+    // Inserting the reporters after LLVM has scheduled its passes leaves that schedule unchanged. It also
+    // covers passes such as loop-simplify, which LLVM adds only because another pass needs them.
     for (std::size_t i = 0; i < state_->owners.size(); ++i) {
         const auto [pass, owner] = state_->owners[i];
         llvm::SmallVectorImpl<llvm::Pass *> &list = PassList::of(*owner);
         auto *position = list.insert(
-            llvm::find(list, pass), observerFor(*pass, [=](const Unit &unit) { observer->before(i, unit); }));
-        list.insert(position + 2, observerFor(*pass, [=](const Unit &) { observer->after(); }));
+            llvm::find(list, pass), reporterFor(*pass, [=](const Unit &unit) { observer->before(i, unit); }));
+        list.insert(position + 2, reporterFor(*pass, [=](const Unit &) { observer->after(); }));
     }
     const ObservedGate gate(module.getContext(), *observer);
     state_->manager->run(module);

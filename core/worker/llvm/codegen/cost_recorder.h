@@ -15,7 +15,7 @@ class BackEnd;
 
 class CostRecorder {
 public:
-    /// Make it before the back end runs on the module. The back end must keep its assembly, with comments.
+    /// Construct it before the back end runs. The back end must keep its assembly, with comments.
     CostRecorder(const BackEnd &backEnd, llvm::Module &module);
     ~CostRecorder();
 

@@ -140,8 +140,7 @@ private:
             channel_.finish(noSuchStep(lastWanted_, steps_.latest()));
     }
 
-    /// The functions before the step's own must be taken at its pass too, so a trial run finds that pass
-    /// first.
+    /// Earlier functions must be printed at the step's pass too, so a trial run first finds that pass.
     [[noreturn]] void exportMachineIr() {
         const std::optional<std::string> pass = tryInCopyOfProcess([&] {
             // The trial run sends records, so they need somewhere to go.

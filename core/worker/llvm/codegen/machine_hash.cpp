@@ -59,7 +59,7 @@ void addOperand(Hash &hash, const llvm::MachineOperand &operand, const llvm::Mac
         hash.add(std::size_t{hash_value(operand)});
 }
 
-/// Passes edit these in place.
+/// Passes edit memory operands in place, so the address alone is not enough.
 void addAccess(Hash &hash, const llvm::MachineMemOperand &access, const llvm::MachineFrameInfo &frame) {
     const llvm::AAMDNodes aliasing = access.getAAInfo();
     hash.add(&access)

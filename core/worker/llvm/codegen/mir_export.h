@@ -9,7 +9,7 @@ namespace irscope {
 /// Returns true if llc takes this text of a .mir file only with -emit-call-site-info.
 [[nodiscard]] bool hasCallSites(std::string_view text);
 
-/// The refusal of such an export at a step that leaves no machine IR.
+/// Returns the failure for an export at a step that leaves no machine IR.
 [[nodiscard]] Failure notMachineIr();
 
 /// Collects each function as one of the back end's passes leaves it. The back end finishes one function

@@ -146,7 +146,7 @@ originsOfSelectedCode(const llvm::MachineFunction &function) {
     for (const llvm::MachineBasicBlock &block : function)
         if (block.getBasicBlock())
             addOriginsByLocation(block, origins);
-    // A history goes on with the first instruction for its value, so copies come last.
+    // A value's history follows the first machine instruction that is listed for it, so copies come last.
     std::vector<std::pair<const llvm::MachineInstr *, const llvm::Value *>> ordered;
     for (const bool isCopy : {false, true})
         llvm::copy_if(origins, std::back_inserter(ordered),

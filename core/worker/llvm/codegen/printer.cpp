@@ -21,21 +21,22 @@ std::vector<std::string> linesOf(llvm::StringRef text) {
 }
 
 void printSuccessors(const llvm::MachineBasicBlock &block, llvm::raw_ostream &out) {
-    std::string shares;
-    llvm::raw_string_ostream comment(shares);
+    std::string percentages;
+    llvm::raw_string_ostream comment(percentages);
     out << "\n  successors: ";
     for (auto successor = block.succ_begin(); successor != block.succ_end(); ++successor) {
         const bool isFirst = successor == block.succ_begin();
         out << (isFirst ? "" : ", ") << llvm::printMBBReference(**successor);
         if (!block.hasSuccessorProbabilities())
             continue;
-        const llvm::BranchProbability share = block.getSuccProbability(successor);
-        const double percent = double(share.getNumerator()) / llvm::BranchProbability::getDenominator() * 100;
-        out << '(' << llvm::format_hex(share.getNumerator(), 10) << ')';
+        const llvm::BranchProbability probability = block.getSuccProbability(successor);
+        const double percent =
+            double(probability.getNumerator()) / llvm::BranchProbability::getDenominator() * 100;
+        out << '(' << llvm::format_hex(probability.getNumerator(), 10) << ')';
         comment << (isFirst ? "; " : ", ") << llvm::printMBBReference(**successor)
                 << llvm::format("(%.2f%%)", std::rint(percent * 100) / 100);
     }
-    out << shares;
+    out << percentages;
 }
 
 } // namespace

@@ -165,25 +165,25 @@ void MachineRecorder::readInstructions(MachineFunctionState &now) {
 /// that was removed from its block and had the same text, the same line template, or the same branch opcode.
 void MachineRecorder::assignStableIds(MachineFunctionState &now,
                                       const std::vector<const llvm::MachineInstr *> &made) {
-    std::vector<InstructionState *> gone;
+    std::vector<InstructionState *> removed;
     for (auto &[address, was] : state_.instructions)
-        gone.push_back(&was);
-    std::ranges::sort(gone, std::greater(), [](const InstructionState *was) { return was->line.id; });
+        removed.push_back(&was);
+    std::ranges::sort(removed, std::greater(), [](const InstructionState *was) { return was->line.id; });
     for (const bool exactly : {true, false}) {
         const auto keyOf = [&](const InstructionState &known) {
             const std::uint32_t shape = known.branch != 0 ? 0 : number(known.line.lineTemplate);
             Hash key = exactly ? hashText(known.line) : Hash().add(known.branch).add(shape);
             return key.add(number(known.block)).value();
         };
-        llvm::DenseMap<std::uint64_t, llvm::SmallVector<InstructionState *, 1>> vacant;
-        for (InstructionState *was : gone)
+        llvm::DenseMap<std::uint64_t, llvm::SmallVector<InstructionState *, 1>> unclaimed;
+        for (InstructionState *was : removed)
             if (was->line.id != ValueId::None)
-                vacant[keyOf(*was)].push_back(was);
+                unclaimed[keyOf(*was)].push_back(was);
         for (const llvm::MachineInstr *instruction : made) {
             InstructionState &is = now.instructions[instruction];
-            if (const auto twins = vacant.find(keyOf(is));
-                is.line.id == ValueId::None && twins != vacant.end() && !twins->second.empty())
-                is.line.id = std::exchange(twins->second.pop_back_val()->line.id, ValueId::None);
+            if (const auto matches = unclaimed.find(keyOf(is));
+                is.line.id == ValueId::None && matches != unclaimed.end() && !matches->second.empty())
+                is.line.id = std::exchange(matches->second.pop_back_val()->line.id, ValueId::None);
         }
     }
     for (const llvm::MachineInstr *instruction : made) {

@@ -23,7 +23,7 @@ public:
     /// Records what has changed. Only instructions that are new or differ are printed.
     void check();
     void recordAssembly(const BackEnd &backEnd, const PrintedFunction &printed);
-    /// These send, as replacements, where the code of the last check came from.
+    /// These send Replacement records, which say where the instructions and registers came from.
     void sendSelection();
     void sendAllocation(const llvm::VirtRegMap &map);
     [[nodiscard]] ValueId idOf(const llvm::MachineBasicBlock *block) const { return state_.idOf(block); }

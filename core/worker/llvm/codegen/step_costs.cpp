@@ -13,8 +13,8 @@
 namespace irscope {
 namespace {
 
-/// Skips the passes that are unticked.
-struct TickedPasses : BackEnd::PassObserver {
+/// Skips the passes that are disabled in the pipeline.
+struct DisabledPassSkipper : BackEnd::PassObserver {
     void before(std::size_t pass, const BackEnd::Unit &) override {
         runs = !nodes[pass] || nodes[pass]->enabled;
     }
@@ -49,7 +49,7 @@ void sendCostsOfStep(llvm::Module &module, StepIndex step, const RunRequest &req
             keepOnly(module, request.measuredFunction);
         const std::vector<PassNode> stage =
             passesIn(request.settings.pipeline, Stage::Generate, Stage::Generate);
-        TickedPasses observer;
+        DisabledPassSkipper observer;
         observer.nodes = nodesOf(*backEnd, stage);
         CostRecorder recorder(*backEnd, module);
         backEnd->run(module, &observer);

@@ -53,7 +53,7 @@ void addCycles(const llvm::Target &target, Costs &costs) {
                                                  function.features, costs.abi)
                                     .first->second,
                                &loop);
-    // llvm-mca's library crashes on some instructions of some targets. That must cost only their loops.
+    // llvm-mca's library crashes on some instructions of some targets. Only those loops lose their estimates.
     const auto estimate = [&](llvm::ArrayRef<std::pair<const Assembler *, LoopCost *>> some) {
         const std::optional<std::string> encoded = tryInCopyOfProcess([&] {
             std::vector<LoopCost> estimated;

@@ -31,7 +31,8 @@ void makeAsIfReadAgain(llvm::Module &module) {
     if (std::string warning = warningAboutCpu(optimised); !warning.empty())
         channel.send(record::Warning{std::move(warning)});
     // The optimiser's handler may still be referred to.
-    const std::unique_ptr<llvm::DiagnosticHandler> optimisers = optimised.getContext().getDiagnosticHandler();
+    const std::unique_ptr<llvm::DiagnosticHandler> previousHandler =
+        optimised.getContext().getDiagnosticHandler();
     optimised.getContext().setDiagnosticHandler(std::make_unique<Diagnostics>(channel));
     llvm::LLVMContext context;
     std::unique_ptr<llvm::Module> copy;

@@ -104,15 +104,15 @@ public:
 
         const bool isExport = isForUser(request_.exportFormat);
         // The validator does not see all that can go wrong when a pass is left out.
-        if (const std::string doubt = isExport ? unsafeLoweringReason(settings_) : ""; !doubt.empty())
-            channel_.finish(Failure{"nothing is exported: " + doubt});
+        if (const std::string reason = isExport ? unsafeLoweringReason(settings_) : ""; !reason.empty())
+            channel_.finish(Failure{"nothing is exported: " + reason});
         words = runner_.optimise(words, rules_, recorder);
         if (request_.exportFormat != ExportFormat::None)
             send(words, kernel, isExport && !kernel.empty() ? copy->getFunction(kernel) : nullptr);
     }
 
     /// Names the exported kernels whose workgroup size the host must set.
-    void warnOfOpenSizes() {
+    void warnOfUnsetWorkgroupSizes() {
         if (!unsized_.empty())
             channel_.send(
                 record::Warning{"the host must set the workgroup size of " + llvm::join(unsized_, ", ") +
@@ -229,11 +229,11 @@ void runGpuStages(const llvm::Module &module, const RunRequest &request, Channel
             else
                 run.skipModule();
         }
-        run.warnOfOpenSizes();
+        run.warnOfUnsetWorkgroupSizes();
         return;
     }
-    if (const std::string doubt = unsafeLoweringReason(request.settings); !doubt.empty())
-        channel.send(record::Warning{doubt + ", and will not be exported"});
+    if (const std::string reason = unsafeLoweringReason(request.settings); !reason.empty())
+        channel.send(record::Warning{reason + ", and will not be exported"});
     SpirvModuleOrder order(module, *recorder);
     for (const std::string &kernel : kernels) {
         spirv::Recorder kernelRecorder(steps.tables(), order.originOf(kernel, &kernel == &kernels.back()));

@@ -25,7 +25,7 @@ namespace irscope {
 namespace {
 
 /// One of LLVM's options that say where the code generator starts.
-struct Start {
+struct StartOption {
     std::string option = "start-after";
     std::string pass;
 };
@@ -34,13 +34,13 @@ llvm::cl::opt<std::string> &optionNamed(llvm::StringRef name) {
     return *static_cast<llvm::cl::opt<std::string> *>(llvm::cl::getRegisteredOptions().lookup(name));
 }
 
-void setStart(const Start &start) {
+void setStart(const StartOption &start) {
     for (const char *name : {"start-after", "start-before"})
         optionNamed(name) = start.option == name ? start.pass : "";
 }
 
 /// Returns the start that LLVM's options give, or else a comment in the file, such as a test's RUN line.
-Start statedStart(llvm::StringRef text) {
+StartOption statedStart(llvm::StringRef text) {
     for (const char *name : {"start-after", "start-before"})
         if (isOptionGiven(name))
             return {name, optionNamed(name)};
@@ -54,7 +54,7 @@ Start statedStart(llvm::StringRef text) {
 }
 
 /// Returns the latest pass that the function's properties show it to have reached.
-Start guessedStart(const llvm::MachineFunction &function) {
+StartOption guessedStart(const llvm::MachineFunction &function) {
     const llvm::MachineFunctionProperties &properties = function.getProperties();
     if (function.getFrameInfo().isCalleeSavedInfoValid() || function.getFrameInfo().getStackSize() != 0)
         return {"start-after", "prologepilog"};
@@ -98,7 +98,7 @@ MachineModule parse(const RunRequest &request, llvm::LLVMContext &context, Chann
     return {std::move(module), std::move(backEnd)};
 }
 
-Start findStart(const RunRequest &request, const MachineModule &parsed, Channel &channel) {
+StartOption findStart(const RunRequest &request, const MachineModule &parsed, Channel &channel) {
     // A function with no values at all looks like a late one, so the one with most virtual registers decides.
     const llvm::MachineFunction *largest = nullptr;
     const auto sizeOf = [](const llvm::MachineFunction &code) {
@@ -110,7 +110,7 @@ Start findStart(const RunRequest &request, const MachineModule &parsed, Channel 
             largest = code;
     if (!largest)
         channel.finish(Failure{request.input.name + ": it has no machine function"});
-    const Start start = guessedStart(*largest);
+    const StartOption start = guessedStart(*largest);
     channel.send(record::Warning{request.input.name +
                                  " does not say which passes it has been through, so the run "
                                  "starts as llc's does with -" +
@@ -142,7 +142,7 @@ void runMachineIr(RunRequest &request, llvm::LLVMContext &context, Channel &chan
     channel.sendPhase("reading " + input.name, true);
     input.bytes = plainText(std::move(input.bytes));
     std::erase(input.bytes, '\r');
-    Start start = statedStart(input.bytes);
+    StartOption start = statedStart(input.bytes);
     if (hasCallSites(input.bytes))
         setOptionUnlessGiven("emit-call-site-info", "true");
     if (llvm::SmallVector<llvm::StringRef, 2> parts;

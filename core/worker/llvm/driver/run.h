@@ -11,7 +11,7 @@ namespace irscope {
 void setUpLlvm(const Settings &settings, Channel &channel);
 
 /// Loads or compiles the input and runs its pipeline, for a trace or an export. Ends the process.
-/// `steps` has written those of MLIR, if the input is translated from that.
+/// If the input was translated from MLIR, `steps` has already written the steps of MLIR's passes.
 [[noreturn]] void runLlvm(RunRequest request, Channel &channel, StepWriter &steps);
 
 [[nodiscard]] Result<std::vector<CataloguedPass>> llvmCatalogue(const CatalogueRequest &request);

@@ -36,7 +36,7 @@ std::string isolateIn(const std::string &compiled, const RunRequest &request, Ch
     return llvm::to_string(*module) + print(notes);
 }
 
-/// Returns true if the module or the name of its compiler tells of another major version than the worker's.
+/// Returns true if the module or the name of its compiler shows another major version than the worker's.
 bool isOtherLlvm(llvm::StringRef program, llvm::StringRef module) {
     unsigned major = LLVM_VERSION_MAJOR;
     llvm::StringRef version = compilerKindOf(program.str()) == CompilerKind::Opt
@@ -45,7 +45,7 @@ bool isOtherLlvm(llvm::StringRef program, llvm::StringRef module) {
     return !version.consumeInteger(10, major) && major != LLVM_VERSION_MAJOR;
 }
 
-/// clang takes a triple for that of the host, which is compiled only on request.
+/// For CUDA and HIP, clang applies a triple to the host's code, which is compiled only on request.
 std::optional<Failure> checkDeviceTarget(const Input &input, const Settings &settings) {
     const Target &target = settings.target;
     const bool isForHost = llvm::any_of(settings.compilerFlags,

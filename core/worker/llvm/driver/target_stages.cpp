@@ -69,7 +69,7 @@ std::optional<Failure> addMachineStage(Settings &settings, const llvm::Module &m
 } // namespace
 
 std::optional<Failure> addTargetStages(Settings &settings, const llvm::Module &module,
-                                       const ExpandText &expand) {
+                                       const std::function<Result<Pipeline>(const std::string &)> &expand) {
     if (wantsMachineCode(settings))
         return addMachineStage(settings, module);
     Pipeline &pipeline = settings.pipeline;

@@ -39,9 +39,9 @@ Nodes nodesOf(const llvm::Function &function) {
 }
 
 /// Grows a one-to-one map from parsed nodes to live ones, under which both graphs are the same.
-class Matcher {
+class NodeMatcher {
 public:
-    explicit Matcher(const llvm::Module &module) : printer_(module) {}
+    explicit NodeMatcher(const llvm::Module &module) : printer_(module) {}
 
     void assume(const llvm::MDNode *parsed, const llvm::MDNode *live) {
         partners[parsed] = live;
@@ -97,10 +97,11 @@ private:
         OperandList ofLive;
         const LineTemplate parsed = printer_.define(OperandRef::of(pair.first), ofParsed);
         const LineTemplate live = printer_.define(OperandRef::of(pair.second), ofLive);
-        const auto sameHole = [](const Placeholder &a, const Placeholder &b) {
+        const auto samePlaceholder = [](const Placeholder &a, const Placeholder &b) {
             return a.offset == b.offset && a.kind == b.kind && a.operand == b.operand;
         };
-        if (parsed.text != live.text || !std::ranges::equal(parsed.placeholders, live.placeholders, sameHole))
+        if (parsed.text != live.text ||
+            !std::ranges::equal(parsed.placeholders, live.placeholders, samePlaceholder))
             return false;
         for (const auto [a, b] : llvm::zip(ofParsed.list(), ofLive.list())) {
             if (a.kind != OperandRef::Kind::Value)
@@ -143,7 +144,7 @@ std::vector<std::pair<llvm::NamedMDNode *, llvm::MDNode *>> takeAppended(llvm::M
 /// Linked modules can have several units of one file. No unit has the file if the source, and so its
 /// checksum, changed.
 const llvm::MDNode *guessUnit(const llvm::DICompileUnit &parsed, const llvm::Function &live,
-                              const Matcher &matcher) {
+                              const NodeMatcher &matcher) {
     const llvm::NamedMDNode *units = live.getParent()->getNamedMetadata("llvm.dbg.cu");
     if (!units || units->getNumOperands() == 0)
         return nullptr;
@@ -172,7 +173,7 @@ AssignmentPairs reuseLiveMetadata(const ParsedEdit &edit, llvm::Function &live, 
                                   const NamedMetadataSizes &sizes) {
     llvm::Module &module = *live.getParent();
     auto appended = takeAppended(module, sizes);
-    Matcher matcher(module);
+    NodeMatcher matcher(module);
     if (unitOf(edit.function()) && unitOf(live))
         matcher.assume(unitOf(edit.function()), unitOf(live));
     matcher.matchAny(nodesOf(edit.function()), nodesOf(live));

@@ -75,9 +75,9 @@ public:
         plan();
         redirectUses();
         arrange();
-        for (llvm::Instruction *instruction : spare_)
+        for (llvm::Instruction *instruction : unused_)
             instruction->dropAllReferences();
-        for (llvm::Instruction *instruction : spare_)
+        for (llvm::Instruction *instruction : unused_)
             instruction->eraseFromParent();
         for (llvm::BasicBlock *block : removed)
             block->eraseFromParent();
@@ -86,14 +86,14 @@ public:
     }
 
 private:
-    struct Row {
+    struct PlannedInstruction {
         llvm::Instruction *instruction = nullptr;
         std::vector<llvm::DbgRecord *> records; ///< The debug records before the instruction.
     };
 
-    struct Section {
+    struct PlannedBlock {
         llvm::BasicBlock *block = nullptr;
-        std::vector<Row> rows;
+        std::vector<PlannedInstruction> instructions;
     };
 
     template <class Kind>
@@ -119,29 +119,29 @@ private:
             }
         llvm::DenseSet<const llvm::Instruction *> staying;
         for (llvm::BasicBlock &block : edited_) {
-            Section &section = sections_.emplace_back(partnerOf(block) ? partnerOf(block) : &block);
+            PlannedBlock &planned = blocks_.emplace_back(partnerOf(block) ? partnerOf(block) : &block);
             for (llvm::Instruction &instruction : block) {
                 llvm::Instruction *partner = partnerOf(instruction);
                 const bool same = partner && hashOf(*partner, matching_) == hashOf(instruction, matching_);
-                Row &row = section.rows.emplace_back(same ? partner : &instruction);
-                staying.insert(row.instruction);
+                PlannedInstruction &kept = planned.instructions.emplace_back(same ? partner : &instruction);
+                staying.insert(kept.instruction);
                 for (llvm::DbgRecord &record : llvm::make_early_inc_range(instruction.getDbgRecordRange())) {
                     std::deque<llvm::DbgRecord *> &alike = liveRecords[hashOf(record, matching_)];
                     record.removeFromParent();
-                    row.records.push_back(alike.empty() ? &record : alike.front());
+                    kept.records.push_back(alike.empty() ? &record : alike.front());
                     if (!alike.empty()) {
                         alike.pop_front();
-                        spareRecords_.push_back(&record);
+                        unusedRecords_.push_back(&record);
                     }
                 }
             }
         }
         for (const auto &[hash, records] : liveRecords)
-            llvm::append_range(spareRecords_, records);
+            llvm::append_range(unusedRecords_, records);
         for (llvm::Function *function : {&edited_, &live_})
             for (llvm::Instruction &instruction : llvm::instructions(*function))
                 if (!staying.contains(&instruction))
-                    spare_.push_back(&instruction);
+                    unused_.push_back(&instruction);
     }
 
     void redirectUses() {
@@ -149,23 +149,23 @@ private:
             takeName(argument, partner);
             argument.replaceAllUsesWith(&partner);
         }
-        for (auto [block, section] : llvm::zip(edited_, sections_))
-            for (auto [instruction, row] : llvm::zip(block, section.rows)) {
-                takeName(instruction, *row.instruction);
+        for (auto [block, planned] : llvm::zip(edited_, blocks_))
+            for (auto [instruction, kept] : llvm::zip(block, planned.instructions)) {
+                takeName(instruction, *kept.instruction);
                 if (auto *phi = llvm::dyn_cast<llvm::PHINode>(&instruction))
                     for (unsigned i = 0; i < phi->getNumIncomingValues(); ++i)
                         if (llvm::BasicBlock *partner = partnerOf(*phi->getIncomingBlock(i)))
                             phi->setIncomingBlock(i, partner);
                 llvm::Instruction *partner = partnerOf(instruction);
-                if (partner == row.instruction)
+                if (partner == kept.instruction)
                     instruction.replaceAllUsesWith(partner);
                 else if (partner)
                     replace(instruction, *partner);
             }
-        for (auto [block, section] : llvm::zip(edited_, sections_)) {
-            takeName(block, *section.block);
-            if (section.block != &block)
-                block.replaceAllUsesWith(section.block);
+        for (auto [block, planned] : llvm::zip(edited_, blocks_)) {
+            takeName(block, *planned.block);
+            if (planned.block != &block)
+                block.replaceAllUsesWith(planned.block);
         }
     }
 
@@ -178,20 +178,20 @@ private:
 
     /// Moves the kept blocks and instructions to the end, in order. The rest stay in front until erased.
     void arrange() {
-        for (const Section &section : sections_) {
-            if (section.block != &live_.back())
-                live_.splice(live_.end(), section.block->getParent(), section.block->getIterator());
-            for (const Row &row : section.rows)
-                row.instruction->moveBefore(*section.block, section.block->end());
+        for (const PlannedBlock &planned : blocks_) {
+            if (planned.block != &live_.back())
+                live_.splice(live_.end(), planned.block->getParent(), planned.block->getIterator());
+            for (const PlannedInstruction &kept : planned.instructions)
+                kept.instruction->moveBefore(*planned.block, planned.block->end());
         }
     }
 
     void restoreRecordsAndNames() {
-        for (const Section &section : sections_)
-            for (const Row &row : section.rows)
-                for (llvm::DbgRecord *record : row.records)
-                    section.block->insertDbgRecordBefore(record, row.instruction->getIterator());
-        for (llvm::DbgRecord *record : spareRecords_)
+        for (const PlannedBlock &planned : blocks_)
+            for (const PlannedInstruction &kept : planned.instructions)
+                for (llvm::DbgRecord *record : kept.records)
+                    planned.block->insertDbgRecordBefore(record, kept.instruction->getIterator());
+        for (llvm::DbgRecord *record : unusedRecords_)
             record->deleteRecord();
         for (const auto &[value, name] : names_)
             value->setName(name);
@@ -201,9 +201,9 @@ private:
     llvm::Function &live_;
     const ValueMatching &matching_;
     Recorder *recorder_;
-    std::vector<Section> sections_;
-    std::vector<llvm::Instruction *> spare_;
-    std::vector<llvm::DbgRecord *> spareRecords_;
+    std::vector<PlannedBlock> blocks_;
+    std::vector<llvm::Instruction *> unused_;
+    std::vector<llvm::DbgRecord *> unusedRecords_;
     std::vector<std::pair<llvm::Value *, std::string>> names_;
 };
 

@@ -11,8 +11,8 @@ namespace {
 
 using enum spv::Op;
 
-/// SPIR-V's compare-and-swap gives no pair, so both members are taken where it stands.
-void extractAtOnce(Function &function) {
+/// SPIR-V's compare-and-swap returns no pair, so each extractvalue moves to right after its cmpxchg.
+void moveExtractsToCmpXchg(Function &function) {
     for (Instruction &instruction : instructions(function))
         if (isa<AtomicCmpXchgInst>(instruction))
             for (User *user : instruction.users())
@@ -75,7 +75,7 @@ void FunctionEmitter::define(const Instruction &instruction, spv::Op opcode, con
 
 void FunctionEmitter::emit(Function &function) {
     eraseDeadCode(function);
-    extractAtOnce(function);
+    moveExtractsToCmpXchg(function);
     const std::optional<std::vector<StructuredBlock>> blocks = structure(function);
     if (!blocks) {
         writer_.fail("@" + function.getName().str() +

@@ -134,7 +134,7 @@ void FunctionEmitter::emitAtomic(const Instruction &access, Pointer pointer) {
     const spv::Scope scope = scopeOf(syncScope, access.getContext());
     const AtomicOrdering ordering =
         scope == spv::Scope::Invocation ? AtomicOrdering::Monotonic : orderingOf(access);
-    // Vulkan has no sequentially consistent operations. A full fence before each is how GPUs get them.
+    // Vulkan has no sequentially consistent operations. A full fence before each one has that effect.
     if (ordering == AtomicOrdering::SequentiallyConsistent)
         emitFence(syncScope, ordering, access.getContext());
     const bool acquires = isAcquireOrStronger(ordering) && !isa<StoreInst>(access);

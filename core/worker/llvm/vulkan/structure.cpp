@@ -44,8 +44,8 @@ bool hasBarrier(const BasicBlock &block) {
 }
 
 /// Makes an inner loop of the back edges that no barrier precedes. The optimiser may have joined two loops
-/// at their headers, and invocations that take turns of their own must meet again before the barrier.
-void separateTurnsWithoutBarrier(Function &function) {
+/// at their headers, and invocations whose iteration counts differ must reconverge before the barrier.
+void splitBackEdgesWithoutBarrier(Function &function) {
     const DominatorTree dominators(function);
     const LoopInfo loops(dominators);
     std::vector<std::pair<BasicBlock *, SmallVector<BasicBlock *>>> splits;
@@ -79,7 +79,7 @@ public:
             if (!isa<BranchInst, ReturnInst, UnreachableInst>(block.getTerminator()))
                 return std::nullopt;
         }
-        separateTurnsWithoutBarrier(function_);
+        splitBackEdgesWithoutBarrier(function_);
         const DominatorTree dominators(function_);
         LoopInfo loops(dominators);
         ReversePostOrderTraversal<Function *> blocks(&function_);
@@ -175,8 +175,7 @@ private:
         return merge;
     }
 
-    /// Gives the loop a header of its own, one back edge and one exit block. Inner loops must have had
-    /// theirs.
+    /// Gives the loop a header of its own, one back edge and one exit block. Call it for inner loops first.
     void structureLoop(Loop &loop, LoopInfo &loops) {
         BasicBlock *first = loop.getHeader();
         const SmallVector<BasicBlock *> sources(predecessors(first));

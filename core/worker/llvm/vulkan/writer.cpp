@@ -172,7 +172,7 @@ Id Writer::pointerType(spv::StorageClass storage, Id pointee) {
 }
 
 Id Writer::constant(const Constant &value) {
-    // Zero for an undefined value makes `freeze` a copy, and leaves a driver nothing to exploit.
+    // An undefined value becomes zero, so `freeze` is a copy and a driver cannot choose the value.
     if (isa<UndefValue>(value) && !value.getType()->isTargetExtTy())
         return constant(*Constant::getNullValue(value.getType()));
     if (const Id known = constants_.lookup(&value))
