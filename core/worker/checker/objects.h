@@ -12,7 +12,7 @@ namespace irscope::undefined {
 struct ByteShadow {
     /// What checked code has stored. If memory holds something else, a library has written there.
     std::uint8_t value = 0;
-    std::uint8_t bits = 0; ///< Those that are not well defined.
+    std::uint8_t bits = 0; ///< A mask of the bits that are not well defined.
     std::uint16_t tag = 0;
     Origin origin = 0;
 };
@@ -53,7 +53,7 @@ struct Object {
     bool isAccessed = false;
     bool hasEscaped = false; ///< A library may write to it.
     bool hasTags = false;
-    Origin worstStored = 0; ///< Of the poison and unspecified values that were stored.
+    Origin worstStored = 0; ///< The most severe origin of the poison and unspecified values stored here.
     std::uint32_t restrictScopes = 0;
     std::uint64_t firstWritten = UINT64_MAX;
     std::uint64_t endOfWritten = 0;
@@ -80,6 +80,10 @@ public:
     [[nodiscard]] Object *find(Provenance provenance);
     /// Returns the object that holds the byte, or null.
     [[nodiscard]] Object *at(std::uint64_t address);
+    /// Returns the pointer's object by its provenance, or by its address if it has no provenance.
+    [[nodiscard]] Object *targetOf(State::Pointer pointer) {
+        return pointer.provenance == 0 ? at(pointer.address) : find(pointer.provenance);
+    }
 
     [[nodiscard]] std::uint64_t created() const { return created_; }
     /// Returns the objects on the stack, the newest last. Only that one may be removed.

@@ -64,16 +64,17 @@ Process::Process(const ProcessCall &call) : program_(call.command.front()) {
     if (writeAll(input.number(), call.input) && lseek(input.number(), 0, SEEK_SET) == 0)
         child_ = fork();
     if (child_ == 0)
-        _exit(writeAll(trouble_.number(), execute(call, input.number())) ? 1 : 2);
+        _exit(writeAll(startError_.number(), execute(call, input.number())) ? 1 : 2);
     if (child_ < 0)
-        std::ignore = writeAll(trouble_.number(), std::string("cannot be started: ") + std::strerror(errno));
+        std::ignore =
+            writeAll(startError_.number(), std::string("cannot be started: ") + std::strerror(errno));
 }
 
 Result<int> Process::wait() {
     int status = 0;
     if (const pid_t child = std::exchange(child_, -1); child > 0)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    if (const std::string cause = trouble_.content(); !cause.empty()) {
+    if (const std::string cause = startError_.content(); !cause.empty()) {
         exitIfToolRanOutOfMemory(cause);
         return Failure{program_ + ' ' + cause};
     }
@@ -88,6 +89,11 @@ void Process::kill() {
 
 Result<int> runProcess(const ProcessCall &call) {
     return Process(call).wait();
+}
+
+std::string crashMessage(const std::string &program, int status) {
+    const char *name = sigabbrev_np(WTERMSIG(status)); // A real-time signal has no name.
+    return program + " crashed (SIG" + (name ? name : std::to_string(WTERMSIG(status))) + ')';
 }
 
 void exitIfToolRanOutOfMemory(const std::string &messages) {
@@ -116,7 +122,7 @@ Result<ToolOutput> runTool(std::vector<std::string> command, std::string_view in
     if (!output.succeeded)
         exitIfToolRanOutOfMemory(output.printed);
     if (WIFSIGNALED(*status))
-        output.printed += '\n' + program + " crashed (SIG" + sigabbrev_np(WTERMSIG(*status)) + ')';
+        output.printed += '\n' + crashMessage(program, *status);
     return output;
 }
 

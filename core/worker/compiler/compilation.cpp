@@ -129,6 +129,11 @@ std::optional<Failure> Compilation::makePlan(bool hasEmptySources) {
     return std::nullopt;
 }
 
+void Compilation::planWithSources() {
+    if (const std::optional<Failure> failure = makePlan(/*hasEmptySources=*/false))
+        fail(*failure);
+}
+
 Handover Compilation::handoverFor(Task task, const JobModule &module) {
     const Job &job = plan_.jobs[module.job];
     Handover handover{.task = task,
@@ -154,7 +159,7 @@ Handover Compilation::handoverFor(Task task, const JobModule &module) {
     return handover;
 }
 
-Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> handover) {
+Compilation::JobOutcome Compilation::run(const Job &job, std::optional<Handover> handover) {
     const Channel::Position position = channel_.handOver();
     if (handover)
         handover->position = position;
@@ -162,7 +167,7 @@ Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> ha
     if (!status)
         return {Failure{input_.name + " does not compile: " + status.failure().message}, true};
     const HandoverFolder folder = handoverFolderOf(request_);
-    Outcome outcome{{}, handover && folder.has(Mark::Loaded), handover && folder.has(Mark::Started)};
+    JobOutcome outcome{{}, handover && folder.has(Mark::Loaded), handover && folder.has(Mark::Started)};
     if (outcome.hasStarted && WIFEXITED(*status) && WEXITSTATUS(*status) == Channel::finishedStatus)
         _exit(0);
     // The client then tells which step crashed, as it does for a step in the worker.
@@ -178,8 +183,7 @@ Compilation::Outcome Compilation::run(const Job &job, std::optional<Handover> ha
     exitIfToolRanOutOfMemory(printed);
     if (WIFSIGNALED(*status)) {
         channel_.sendPhase("compiling " + input_.name);
-        outcome.failure = {fs::path(job.words.front()).filename().string() + " crashed (SIG" +
-                               sigabbrev_np(WTERMSIG(*status)) + "):\n" + printed,
+        outcome.failure = {crashMessage(fs::path(job.words.front()).filename(), *status) + ":\n" + printed,
                            Failure::Kind::CompilerCrash};
     } else {
         outcome.failure = {input_.name +
@@ -201,12 +205,12 @@ std::vector<JobModule> Compilation::listModules() {
         const Job &job = plan_.jobs[i];
         const bool isNeeded = needed.contains(i);
         if (job.kind == Job::Kind::Other) {
-            if (const Outcome outcome = isNeeded ? run(job) : Outcome(); outcome.failure)
+            if (const JobOutcome outcome = isNeeded ? run(job) : JobOutcome(); outcome.failure)
                 fail(*outcome.failure);
             continue;
         }
         const bool isLast = job.hasOneModule && !isNeeded && job.kind == Job::Kind::Cc1;
-        const Outcome outcome = run(job, handoverFor(isLast ? Task::ListAndExit : Task::List, {i}));
+        const JobOutcome outcome = run(job, handoverFor(isLast ? Task::ListAndExit : Task::List, {i}));
         std::vector<SeenModule> seen = handoverFolderOf(request_).modules();
         // No code is generated for a list, so a link that follows may fail.
         if (outcome.failure && (job.kind == Job::Kind::Cc1 || (seen.empty() && outcome.isAttachable)))
@@ -221,8 +225,7 @@ std::vector<JobModule> Compilation::listModules() {
 }
 
 void Compilation::listModulesAndExit() {
-    if (const std::optional<Failure> failure = makePlan(false))
-        fail(*failure);
+    planWithSources();
     record::Modules list;
     for (JobModule &module : listModules())
         list.all.push_back({std::move(module.name), std::move(module.seen.functions)});
@@ -247,8 +250,7 @@ JobModule Compilation::choose() {
     if (!chosen)
         fail(chosen.failure());
     // The jobs must not find what they have left behind, such as rustc's incremental cache.
-    if (const std::optional<Failure> failure = makePlan(false))
-        fail(*failure);
+    planWithSources();
     return *chosen;
 }
 
@@ -272,14 +274,13 @@ std::optional<Failure> Compilation::runJobsBefore(const JobModule &module) {
 void Compilation::runFrontEnd() {
     if (!input_.compiled.empty())
         return;
-    if (const std::optional<Failure> failure = makePlan(false))
-        fail(*failure);
+    planWithSources();
     const JobModule module = choose();
     Job job = plan_.jobs[module.job];
     const bool isClang = job.kind == Job::Kind::Cc1;
     if (isClang)
         stopBeforePasses(job);
-    Outcome outcome{runJobsBefore(module)};
+    JobOutcome outcome{runJobsBefore(module)};
     if (!outcome.failure)
         outcome = run(job, isClang ? std::nullopt : std::optional(handoverFor(Task::FrontEnd, module)));
     if (outcome.failure)
@@ -305,7 +306,7 @@ std::optional<std::string> Compilation::attach() {
     // lld needs its real inputs, since they decide what a module may assume about the others.
     const bool isLinked = input_.format != Input::Format::Rust &&
                           compilerKindOf(command_.front()) != CompilerKind::Rustc && isLtoName(name);
-    Outcome outcome{makePlan(isKnown && !(wantsOutput && hasFiles) && !isLinked), true};
+    JobOutcome outcome{makePlan(isKnown && !(wantsOutput && hasFiles) && !isLinked), true};
     std::optional<JobModule> module;
     if (!outcome.failure)
         module = isKnown ? moduleNamed(plan_, name) : choose();
@@ -327,7 +328,7 @@ std::optional<std::string> Compilation::attach() {
             !(request_.settings.cpu + request_.settings.features).empty())
             fail({"--cpu and --features change nothing in a link, since each function in the bitcode names "
                   "its own. Give them when compiling"});
-        if (job.kind == Job::Kind::Lld && !wantsOutput && module->seen.identifier != "ld-temp.o")
+        if (job.kind == Job::Kind::Lld && !wantsOutput && module->seen.identifier != fullLtoModule)
             job.words.push_back("--thinlto-single-module=" + module->seen.identifier);
         sendHost(job.kind == Job::Kind::Lld ? HostKind::Linker : HostKind::Compiler);
         if (job.kind == Job::Kind::Lld && !request_.settings.isolation.function.empty())

@@ -29,7 +29,7 @@ namespace {
 
 using Mark = HandoverFolder::Mark;
 
-/// rustc has no way to track locations without emitting line tables, so its units are told to emit nothing.
+/// rustc has no way to track locations without emitting line tables, so its compile units are set to NoDebug.
 std::string withoutLineTables(std::string text) {
     constexpr std::string_view emits = "emissionKind: LineTablesOnly";
     for (std::size_t at = 0; (at = text.find("distinct !DICompileUnit(", at)) != std::string::npos; ++at)
@@ -70,6 +70,11 @@ Result<llvm::ModulePassManager> hostsPipeline(llvm::PassBuilder &builder, const 
     if (llvm::Error error = builder.parsePassPipeline(passes, text))
         return Failure{"the compiler's pipeline: " + llvm::toString(std::move(error))};
     return passes;
+}
+
+void applyCodegenLevel(llvm::TargetMachine &machine, const Settings &settings) {
+    if (settings.codegenLevel != Settings::defaultLevel)
+        machine.setOptLevel(*llvm::CodeGenOpt::getLevel(settings.codegenLevel));
 }
 
 /// Returns the libraries of LLVM and clang in this process, unless they are the system's.
@@ -239,8 +244,8 @@ void Session::finishPipeline() {
             exportAndExit();
     }
     requireValid(module_, channel_);
-    if (machine_ && request_.settings.codegenLevel != Settings::defaultLevel)
-        machine_->setOptLevel(*llvm::CodeGenOpt::getLevel(request_.settings.codegenLevel));
+    if (machine_)
+        applyCodegenLevel(*machine_, request_.settings);
     if (isPlugin_ && format != ExportFormat::CompilerOutput)
         generateInMemory(*machine_, versions::libraryOf(module_, *machine_));
     awaitsCode_ = handover_.generatesCode && !isLinker_;
@@ -274,8 +279,7 @@ bool Session::generateCode(llvm::legacy::PassManager &passes) {
 Result<std::unique_ptr<BackEnd>> Session::makeBackEnd(llvm::TargetMachine &machine,
                                                       const llvm::TargetLibraryInfoImpl &library,
                                                       llvm::CodeGenFileType type) const {
-    if (request_.settings.codegenLevel != Settings::defaultLevel)
-        machine.setOptLevel(*llvm::CodeGenOpt::getLevel(request_.settings.codegenLevel));
+    applyCodegenLevel(machine, request_.settings);
     // The comments in assembly say where each block starts.
     machine.Options.MCOptions.AsmVerbose |=
         !isMachineCode(request_.exportFormat) || request_.exportFormat == ExportFormat::Costs;

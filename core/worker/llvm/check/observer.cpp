@@ -65,7 +65,7 @@ void Observer::follow(Data &data, const std::string &name, const Datum &pointer,
     for (std::uint64_t at = 0; at < size && data.size() < mostData; at += wordSize) {
         const auto [word, next] = read(*target, start + at, std::min(wordSize, size - at));
         data[{name, at}] = word;
-        follow(data, '[' + textOfAddress(name, std::int64_t(at)) + ']', word, next, depth - 1);
+        follow(data, textOfMemory(name, std::int64_t(at)), word, next, depth - 1);
     }
 }
 
@@ -86,10 +86,10 @@ void Observer::addValue(Data &data, const std::string &name, const Object &block
     }
 }
 
-Words Observer::writtenWords(Provenance provenance, Data *reached) {
+WrittenWords Observer::writtenWords(Provenance provenance, Data *reached) {
     const Object &object = *objects_.find(provenance);
     const NamedObject &named = names.at(provenance);
-    Words words;
+    WrittenWords words;
     for (std::uint64_t at = object.firstWritten / wordSize * wordSize; at < object.endOfWritten;
          at += wordSize) {
         const std::uint64_t size = std::min(wordSize, object.size - at);
@@ -103,7 +103,7 @@ Words Observer::writtenWords(Provenance provenance, Data *reached) {
         word.initial.target = targetOf(addressIn(word.initial), objects_.at(addressIn(word.initial)));
         const auto offset = std::int64_t(at - named.startOffset);
         if (reached)
-            follow(*reached, '[' + textOfAddress(named.name, offset) + ']', word.now, target, 3);
+            follow(*reached, textOfMemory(named.name, offset), word.now, target, 3);
         words[offset] = std::move(word);
     }
     return words;

@@ -10,14 +10,7 @@ namespace {
 
 using namespace undefined;
 
-std::string valuesOf(const Datum &datum) {
-    std::string bytes;
-    for (const ByteShadow &byte : datum.bytes)
-        bytes += static_cast<char>(byte.value);
-    return bytes;
-}
-
-/// Returns the start and the size of the part of some memory that is shown for a byte. Its type is not known.
+/// Returns the start and the size of the bytes to show for a differing byte of memory, whose type is unknown.
 std::pair<std::size_t, std::size_t> partAround(const Datum &before, const Datum &after, std::size_t at) {
     std::size_t size = 4;
     const std::size_t end = std::min(before.bytes.size(), after.bytes.size());
@@ -32,11 +25,11 @@ public:
 
     void add(Difference difference) {
         const auto rankOf = [](const Difference &one) {
-            return one.licence == 0 ? (one.poison == 0 ? 3 : 2)
-                                    : severityOf(one.licence) > Severity::Unspecified;
+            return one.allowedBy == 0 ? (one.poison == 0 ? 3 : 2)
+                                      : severityOf(one.allowedBy) > Severity::Unspecified;
         };
-        if (!gravest || rankOf(difference) > rankOf(*gravest))
-            gravest = std::move(difference);
+        if (!worst || rankOf(difference) > rankOf(*worst))
+            worst = std::move(difference);
     }
 
     /// `nameAt` gives the name of the part that starts at a byte.
@@ -92,18 +85,17 @@ public:
         for (const auto &[name, old] : before)
             if (const auto now = after.find(name); now != after.end())
                 compare(old, now->second, [&](std::size_t at) {
-                    return (old.width > 0
-                                ? name.first
-                                : '[' + textOfAddress(name.first, name.second + std::int64_t(at)) + ']') +
+                    return (old.width > 0 ? name.first
+                                          : textOfMemory(name.first, name.second + std::int64_t(at))) +
                            suffix;
                 });
     }
 
-    void compare(const std::string &object, const Words &before, const Words &after,
+    void compare(const std::string &object, const WrittenWords &before, const WrittenWords &after,
                  const std::string &suffix) {
-        for (const Words *side : {&before, &after})
+        for (const WrittenWords *side : {&before, &after})
             for (const auto &[offset, word] : *side) {
-                const auto wordIn = [&](const Words &words) {
+                const auto wordIn = [&](const WrittenWords &words) {
                     return words.contains(offset) ? words.at(offset) : Word{word.initial, word.initial};
                 };
                 const Word old = wordIn(before);
@@ -114,12 +106,12 @@ public:
                         now.now.bytes[i].value == now.initial.bytes[i].value)
                         now.now.bytes[i].value = old.now.bytes[i].value;
                 compare(old.now, now.now, [&](std::size_t at) {
-                    return '[' + textOfAddress(object, offset + std::int64_t(at)) + ']' + suffix;
+                    return textOfMemory(object, offset + std::int64_t(at)) + suffix;
                 });
             }
     }
 
-    std::optional<Difference> gravest;
+    std::optional<Difference> worst;
 
 private:
     bool countsPoison_;
@@ -170,6 +162,13 @@ bool compareCalls(const Outcome &before, const Outcome &after, const llvm::Strin
 
 } // namespace
 
+std::string valuesOf(const Datum &datum) {
+    std::string bytes;
+    for (const ByteShadow &byte : datum.bytes)
+        bytes += static_cast<char>(byte.value);
+    return bytes;
+}
+
 std::string textOf(const Datum &value) {
     return value.target.empty() ? textOfNumber(valuesOf(value), value.width, value.isFloat) : value.target;
 }
@@ -183,17 +182,17 @@ std::optional<Difference> differenceOf(const Outcome &before, const Outcome &aft
     const bool bothEnd = before.end <= Outcome::End::Exited && after.end <= Outcome::End::Exited;
     // Once the calls differ, so do the values that they return.
     if (bothEnd && !compareCalls(before, after, inlinable, comparison))
-        return comparison.gravest;
+        return comparison.worst;
     if (before.end != after.end)
         comparison.add({describeEnd(before), describeEnd(after), 0, after.finding});
     if (before.end != Outcome::End::Returned || after.end != Outcome::End::Returned)
-        return comparison.gravest;
+        return comparison.worst;
 
     comparison.compare(before.results, after.results, "");
     for (const Outcome *outcome : {&before, &after})
         for (const auto &[object, words] : outcome->memory) {
-            static const Words none;
-            const auto wordsOf = [&](const Outcome &one) -> const Words & {
+            static const WrittenWords none;
+            const auto wordsOf = [&](const Outcome &one) -> const WrittenWords & {
                 return one.memory.contains(object) ? one.memory.at(object) : none;
             };
             if (outcome == &before || !before.memory.contains(object))
@@ -201,7 +200,7 @@ std::optional<Difference> differenceOf(const Outcome &before, const Outcome &aft
         }
     if (before.finding == 0 && after.finding != 0)
         comparison.add({describeEnd(before), "it has undefined behaviour", 0, after.finding});
-    return comparison.gravest;
+    return comparison.worst;
 }
 
 } // namespace irscope::check

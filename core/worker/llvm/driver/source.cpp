@@ -11,7 +11,6 @@
 #include "worker/llvm/driver/load.h"
 #include "worker/llvm/driver/options.h"
 #include "worker/llvm/driver/target.h"
-#include "worker/llvm/pipeline/given_options.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Module.h>
@@ -37,7 +36,7 @@ std::string isolateIn(const std::string &compiled, const RunRequest &request, Ch
     return llvm::to_string(*module) + print(notes);
 }
 
-/// Returns true if the module or the name of its compiler tells of another major version than the worker's.
+/// Returns true if the module or the name of its compiler shows another major version than the worker's.
 bool isOtherLlvm(llvm::StringRef program, llvm::StringRef module) {
     unsigned major = LLVM_VERSION_MAJOR;
     llvm::StringRef version = compilerKindOf(program.str()) == CompilerKind::Opt
@@ -46,7 +45,7 @@ bool isOtherLlvm(llvm::StringRef program, llvm::StringRef module) {
     return !version.consumeInteger(10, major) && major != LLVM_VERSION_MAJOR;
 }
 
-/// clang takes a triple for that of the host, which is compiled only on request.
+/// For CUDA and HIP, clang applies a triple to the host's code, which is compiled only on request.
 std::optional<Failure> checkDeviceTarget(const Input &input, const Settings &settings) {
     const Target &target = settings.target;
     const bool isForHost = llvm::any_of(settings.compilerFlags,
@@ -63,10 +62,9 @@ std::optional<Failure> checkDeviceTarget(const Input &input, const Settings &set
 /// functions.
 void takeProcessorFrom(llvm::StringRef module, Settings &settings) {
     const auto take = [&](const char *option, const char *attribute, std::string &setting) {
-        if (isOptionGiven(option))
-            return;
-        setting = module.split(attribute).second.split('"').first;
-        llvm::cl::getRegisteredOptions().lookup(option)->addOccurrence(0, option, setting);
+        if (const llvm::StringRef value = module.split(attribute).second.split('"').first;
+            setOptionUnlessGiven(option, value))
+            setting = value;
     };
     take("mcpu", R"("target-cpu"=")", settings.cpu);
     take("mattr", R"("target-features"=")", settings.features);
