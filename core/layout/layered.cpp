@@ -1,3 +1,19 @@
+/// Runs the phases of the layered layout. A long edge is one vertical lane, not a dummy node in each row.
+/// Nothing is searched or iterated, so a small change cannot tip the result into another optimum.
+///
+/// tests/core/layout checks these guarantees on random graphs:
+/// - Blocks do not overlap. Edges are orthogonal and pass through no block, and labels cover nothing.
+/// - Two edges run along each other only if they have the same source or the same target.
+/// - A region holds exactly its loop's blocks, and regions nest as the loops do.
+/// - Where all paths pass through one edge, a change on one side moves the other side only as a whole.
+/// - Nested branches, switches and loops without `break`, `continue` or early returns have no crossings.
+///
+/// Limits:
+/// - Blocks in different rows have no fixed left-right order, so they can slide past each other.
+/// - Parallel arms share rows, so lengthening one can change which arm runs straight down.
+/// - Exits lie below their loop, which makes a function with many loops taller than `dot` draws it.
+/// - Time grows with the rows times the edges that pass a row. That is nearly linear for compiled code, and
+///   quadratic or worse for thousands of cases that fall through, or of tangled irreducible loops.
 #include "layout/layered.h"
 
 #include "layout/phases.h"

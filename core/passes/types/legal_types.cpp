@@ -1,3 +1,7 @@
+/// An illegal vector that is only extracted from is read as a legal vector of wider integers, if one has the
+/// same size; any other is split into its elements. An odd integer of up to 64 bits becomes an `i32` or `i64`
+/// that is masked after each operation, and a wider one becomes several `i32`. Internal functions get several
+/// parameters or a struct result, and variables become arrays of integers with the same bytes.
 #include "passes/types/legal_types.h"
 
 #include "passes/resources/functions.h"

@@ -1,3 +1,13 @@
+/// Runs the rewrites of legalize-vulkan, which include those of `legalize-vectors<vulkan>`:
+/// - Helpers that take or return a pointer, handle or struct are inlined.
+/// - Pointers become 32-bit indices. An access that may touch several objects becomes a branch with one
+///   access for each.
+/// - An object that is accessed as another type, or has members that are too narrow, becomes integers with
+///   the same bytes. Vectors of three elements in a buffer get four.
+/// - Tables and internal variables become private to each invocation.
+/// - Aggregate values, `memcpy`, `memmove` and `memset` become accesses of members or words.
+/// - Maths intrinsics become libclc's functions, unless the flag `afn` allows Vulkan's own.
+/// - Attributes and debug variables are dropped. Source lines and fast-math flags stay.
 #include "passes/vulkan/legalize_vulkan.h"
 
 #include "passes/builtins/lowering.h"
