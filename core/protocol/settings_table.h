@@ -222,7 +222,7 @@ inline constexpr std::tuple settingsTable = {
         {.key = "llvm_passes",
          .option = {"--llvm-passes", "TEXT",
                     "opt's passes, to follow the translation of MLIR (default: default<O2>; empty: none)"},
-         .request = "run LLVM's passes",
+         .trust = SettingInfo::Trust::ByContent,
          .description = "the LLVM passes",
          .control = {"LLVM passes after ML&IR…", "llvmPasses",
                      "The pipeline of opt, such as default<O3>, to run on what mlir-translate makes:",

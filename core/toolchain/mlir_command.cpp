@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <unistd.h>
+#include <fstream>
+#include <sstream>
 
 namespace irscope {
 namespace {
@@ -22,17 +24,24 @@ bool takesNextWord(std::string_view word) {
                    {"o", "p", "pass-pipeline", "irdl-file", "load-pass-plugin", "load-dialect-plugin",
                     "mlir-print-ir-before", "mlir-print-ir-after", "mlir-print-ir-tree-dir",
                     "mlir-elide-elementsattrs-if-larger", "mlir-elide-resource-strings-if-larger",
-                    "mlir-pass-pipeline-crash-reproducer", "mlir-generate-reproducer"});
+                    "mlir-pass-pipeline-crash-reproducer", "mlir-generate-reproducer", "log-actions-to",
+ "profile-actions-to", "remarks-output-file", "emit-bytecode-version", "output-split-marker"});
+}
+
+/// Returns true for a flag that changes only how the result is written.
+bool shapesOutput(std::string_view name) {
+    return name.starts_with("mlir-elide-") || name.starts_with("emit-bytecode") ||
+           isOneOf(name, {"split-input-file", "output-split-marker", "mlir-print-skip-regions",
+                          "elide-resource-data-from-bytecode"});
 }
 
 /// Returns true for a flag that writes files, prints dumps of its own, or leaves code out of the text.
 bool isReplaced(std::string_view name) {
-    return name.starts_with("mlir-print-ir-") || name.starts_with("mlir-elide-") ||
-           name.starts_with("emit-bytecode") || name.starts_with("mlir-timing") ||
-           isOneOf(name, {"o", "split-input-file", "output-split-marker", "verify-diagnostics",
-                          "dump-pass-pipeline", "mlir-disable-threading", "mlir-print-skip-regions",
+    return shapesOutput(name) || name.starts_with("mlir-print-ir-") || name.starts_with("mlir-timing") ||
+           isOneOf(name, {"o", "verify-diagnostics", "dump-pass-pipeline", "mlir-disable-threading",
                           "mlir-generate-reproducer", "mlir-pass-pipeline-crash-reproducer",
-                          "mlir-pass-pipeline-local-reproducer", "elide-resource-data-from-bytecode"});
+                          "mlir-pass-pipeline-local-reproducer", "log-actions-to", "profile-actions-to",
+                          "remarks-output-file"});
 }
 
 /// Returns the name with Debian's suffix, unless the program is installed only without it.
@@ -53,13 +62,27 @@ std::optional<std::string> mlirInputOf(std::span<const std::string> command) {
     if (command.empty())
         return std::nullopt;
     const bool isMlirOpt = std::filesystem::path(command.front()).filename().string().starts_with("mlir-opt");
+    std::optional<std::string> input = isMlirOpt ? std::optional<std::string>("-") : std::nullopt;
+    std::pair<bool, bool> bestRank;
     for (std::size_t i = 1; i < command.size(); i += 1 + takesNextWord(command[i])) {
         const std::string word = lowerCase(command[i]);
-        if (nameOf(word).empty() && (isMlirOpt || word.ends_with(".mlir") || word.ends_with(".mlirbc") ||
-                                     word.ends_with(".ttir") || word.ends_with(".ttgir")))
-            return command[i];
+        const bool hasExtension =
+            isOneOf(std::filesystem::path(word).extension().string(), {".mlir", ".mlirbc", ".ttir", ".ttgir"});
+        // A word after an unknown flag may be its value.
+        const bool standsAlone = nameOf(command[i - 1]).empty() || command[i - 1].find('=') != word.npos;
+        if (const std::pair rank(hasExtension, standsAlone);
+            nameOf(word).empty() && (isMlirOpt || hasExtension) && rank >= bestRank) {
+            input = command[i];
+            bestRank = rank;
+        }
     }
-    return isMlirOpt ? std::optional<std::string>("-") : std::nullopt;
+    return input;
+}
+
+bool isMlirPlugin(const std::string &path) {
+    std::ostringstream library;
+    library << std::ifstream(path, std::ios::binary).rdbuf();
+    return library.view().find("mlirGetPassPluginInfo") != std::string_view::npos;
 }
 
 MlirCommand mlirCommandOf(const Settings &settings, std::span<const CataloguedPass> passes) {
@@ -68,6 +91,9 @@ MlirCommand mlirCommandOf(const Settings &settings, std::span<const CataloguedPa
     std::vector<std::string> words(settings.command.begin() + !settings.command.empty(),
                                    settings.command.end());
     append(words, settings.compilerFlags);
+    for (const std::string &plugin : settings.plugins)
+        if (isMlirPlugin(plugin))
+            words.push_back("--load-pass-plugin=" + plugin);
     // Without a command, nobody has said which dialects the program must know.
     if (settings.command.empty() && std::ranges::count(words, "--allow-unregistered-dialect") == 0)
         words.emplace_back("--allow-unregistered-dialect");
@@ -80,6 +106,8 @@ MlirCommand mlirCommandOf(const Settings &settings, std::span<const CataloguedPa
         if (name == "p" || name == "pass-pipeline" ||
             std::ranges::count(passes, name, &CataloguedPass::name) > 0)
             command.passFlags.push_back(std::move(word));
+        else if (shapesOutput(name))
+            command.outputFlags.push_back(std::move(word));
         else if (!isReplaced(name) && word != input)
             command.words.push_back(std::move(word));
     }

@@ -13,6 +13,7 @@ struct MlirCommand {
     /// where.
     std::vector<std::string> words;
     std::vector<std::string> passFlags; ///< Such as --cse and --pass-pipeline=TEXT.
+    std::vector<std::string> outputFlags; ///< Such as --emit-bytecode.
     bool splitsInput = false;           ///< True with --split-input-file.
 };
 
@@ -21,6 +22,9 @@ struct MlirCommand {
 
 /// Returns the word of a command that names its MLIR input; nothing if the command has none.
 [[nodiscard]] std::optional<std::string> mlirInputOf(std::span<const std::string> command);
+
+/// Returns true if the library is a pass plugin for mlir-opt, and not for opt.
+[[nodiscard]] bool isMlirPlugin(const std::string &path);
 
 /// Combines the settings' program, command and flags. `passes` are those that the program has.
 [[nodiscard]] MlirCommand mlirCommandOf(const Settings &settings, std::span<const CataloguedPass> passes);

@@ -26,7 +26,7 @@ QByteArray exportOf(QStringList arguments, const QString &name = "out.mlir") {
 QString manyFunctions() {
     QByteArray text;
     for (int i = 0; i < 10; ++i)
-        text += QString("func.func @f%1(%a: index) -> index {\n"
+        text += QString("func.func @f%1(%a: index) -> index attributes {id = distinct[%1]<>} {\n"
                         "  %x = affine.apply affine_map<(d) -> (d * %1)>(%a)\n"
                         "  %y = affine.apply affine_map<(d) -> (d * %1)>(%a)\n"
                         "  %z = arith.addi %x, %y : index\n  return %z : index\n}\n")
@@ -95,6 +95,7 @@ private slots:
     }
 
     void renumberingIsNoChange() {
+        QCOMPARE(strings(cliJson({"steps", manyFunctions(), "--passes=builtin.module(func.func(cse),cse)"})["steps"], "status").back(), "unchanged");
         const QByteArray diff = cli({"diff", mlirCase("nested.mlir"), "--passes=cse", "--function", "f"}).out;
         QVERIFY2(diff.contains("1 removed, 1 changed"), diff.constData());
         QVERIFY2(diff.contains("\n    %2 = call @square(%1)"), diff.constData());
@@ -149,6 +150,27 @@ private slots:
         QVERIFY(!QFile::exists(scratch("own.mlir")));
     }
 
+    void aCommandsExportIsWhatItWrites() {
+        const QByteArray parts = readFile(mlirCase("nested.mlir")) + "// -----\n" + readFile(mlirCase("matmul.mlir"));
+        const QString path = writeScratch("parts.mlir", parts);
+        for (const QStringList &command :
+             {QStringList{"--cse", "--split-input-file", path}, {"--cse", "--emit-bytecode", path},
+              {"--mlir-print-elementsattrs-with-hex-if-larger", "9", "--log-actions-to", scratch("actions"), "--cse", path}})
+            COMPARE_MODULES(exportOf(QStringList{"export", "--", llvmTool("mlir-opt")} + command, "a.out"),
+                            run(llvmTool("mlir-opt"), command).out);
+        QCOMPARE(readFile(path), parts);
+    }
+
+    void anUnknownAttributeOnSeveralLinesStaysText() {
+        const QString path = writeScratch("lines.mlir", "\"a.b\"() {x = #a.c<one\ntwo>} : () -> ()\n");
+        COMPARE_MODULES(cli({"show", path, "--step", "1"}).out, mlirOpt(path, "builtin.module(canonicalize)").out);
+    }
+
+    void anOptionOfALaterStageIsNotIgnoredSilently() {
+        const QByteArray warning = cli({"steps", mlirCase("matmul.mlir"), "--cpu", "znver4"}).err;
+        QVERIFY2(warning.contains("This changes nothing: --cpu"), warning.constData());
+    }
+
     void filesAsPeopleSaveThemGiveTheSameResult() {
         const QString path = writeScratch(
             "é b.MLIR", "\xEF\xBB\xBF" + readFile(mlirCase("nested.mlir")).replace("\n", "\r\n"));
@@ -195,6 +217,7 @@ private slots:
         for (const auto &[arguments, message] : std::initializer_list<std::pair<QStringList, const char *>>{
                  {{good, "--compiler", "missing-opt"}, "Install the package mlir-22-tools"},
                  {{good, "--passes=csee"}, "Did you mean 'cse'"},
+                 {{good, "--passes=--cse --load-pass-plugin=a.so"}, "Give other flags with --cflag"},
                  {{writeScratch("bad.mlir", "func.func @f() {\n  return %x : i32\n}\n")},
                   "bad.mlir:2:10: error"},
                  {{writeScratch("own.mlir", "tt.func @f() {\n}\n")}, "this dialect with --compiler"}}) {
@@ -207,9 +230,12 @@ private slots:
     void aDocumentRunsAnotherProgramOnlyWithConsent() {
         const QString plain = scratch("plain.irscope");
         const QString own = scratch("own.irscope");
-        QCOMPARE(cli(matmul("save", {"--disable", "cse", "-o", plain})).status, 0);
+        QCOMPARE(cli(matmul("save", {"--disable", "cse", "--llvm-passes=default<O1>", "-o", plain})).status, 0);
         QCOMPARE(cli(matmul("save", {"--compiler", programThat(":"), "-o", own})).status, 0);
+        const QString writing = scratch("writing.irscope");
+        QCOMPARE(cli({"save", mlirCase("matmul.mlir"), "--passes=--snap''shot-op-locations=filename=" + scratch("snapshot"), "-o", writing}).status, 0);
         forgetConsent();
+        QVERIFY(exportOf({"export", writing}).contains("run the pass snapshot-op-locations"));
         COMPARE_MODULES(exportOf({"export", plain}), exportOf(matmul("export", {"--disable", "cse"})));
         const QByteArray refusal = exportOf({"export", own});
         QVERIFY2(refusal.contains("run the compiler"), refusal.constData());

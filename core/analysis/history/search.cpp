@@ -28,7 +28,7 @@ public:
         const std::vector<Match> before = std::exchange(matches_, {});
         if (change.version)
             scan(*change.version);
-        if (before.size() == matches_.size())
+        if (before.size() == matches_.size() || (change.version && change.version->spelling.isOnlyChange))
             return;
 
         const bool grew = matches_.size() > before.size();

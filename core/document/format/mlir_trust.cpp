@@ -37,6 +37,8 @@ QStringList unsafePassesOf(const Settings &settings) {
             text += ' ' + node.name + ' ' + node.parameters;
     });
     QStringList passes;
+    // Flags are split as a shell does it, so quotes can stand inside a name.
+    std::erase_if(text, [](char c) { return c == '"' || c == '\'' || c == '\\'; });
     for (const QRegularExpressionMatch &match : unsafe.globalMatch(QString::fromStdString(text)))
         passes << match.captured();
     passes.removeDuplicates();

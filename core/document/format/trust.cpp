@@ -51,7 +51,7 @@ bool isUnsafe(const auto &pass) {
     return !unsafePassesIn(printPipeline(pass.name, pass.parameters)).empty();
 }
 
-/// Only opt's stages need a review here. Later ones run back-end or spirv-opt passes, which access no files.
+/// Returns false if the run has only spirv-opt's passes, which access no files.
 bool runsLlvm(const SavedRun &run) {
     return run.input.language() != Language::Spirv ||
            (!run.input.compiled.empty() && Input{.bytes = run.input.compiled}.language() == Language::Llvm);
@@ -225,8 +225,7 @@ Words requiredPermissions(const SavedRun &run) {
         for (const PassInText &pass : unsafePassesIn(text))
             add("run the pass " + pass.text + ", which " + effectOf(pass.name));
     };
-    if (!run.input.isMlir())
-        addPasses(settings.pipeline.source);
+    addPasses(run.input.isMlir() ? settings.llvmPasses : settings.pipeline.source);
     forEachNode(settings.pipeline.passes, [&](const PassNode &node) {
         if (node.stage == Stage::Mlir)
             return;
@@ -270,6 +269,7 @@ SavedRun withoutPermissions(SavedRun run) {
         if (needsConsent(scalar, settings))
             settings.*scalar.field = Settings().*scalar.field;
     });
+    settings.llvmPasses = sanitise(settings.llvmPasses, settings.pipeline);
     if (runsLlvm(run))
         settings.pipeline = sanitise(std::move(settings.pipeline));
     return run;
@@ -296,6 +296,8 @@ SavedRun withPermissionsOf(const SavedRun &original, SavedRun run) {
         if (scalar.isDefaultIn(settings) && needsConsent(scalar, original.settings))
             scalar.in(settings) = scalar.in(original.settings);
     });
+    if (settings.llvmPasses == sanitise(original.settings.llvmPasses, original.settings.pipeline))
+        settings.llvmPasses = original.settings.llvmPasses;
     if (runsLlvm(original))
         restore(settings.pipeline, original.settings.pipeline);
 

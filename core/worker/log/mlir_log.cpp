@@ -17,6 +17,7 @@ public:
 
     void read() {
         mlir::DumpReader dumps(log_.lines, true);
+        dumps.marksTopLevel = mlir::hasTopLevelMarks(log_.input);
         while (const mlir::Dump *dump = dumps.next()) {
             log_.output += dump->output;
             if (dump->isTruncated)
@@ -119,8 +120,10 @@ private:
         order_ = module_->isWhole() ? module_->takeNewOrder() : std::vector<ValueId>();
         orderedSteps_.clear();
         keepPlacesOfRemoved(changes);
-        if (!wasWhole && module_->isWhole())
+        if (!wasWhole && module_->isWhole()) {
             steps_[input_].order = order_;
+            indentEarlierVersions(changes);
+        }
 
         if (dump.kind == Kind::After || dump.kind == Kind::Failed)
             takeAfter(dump, unit, std::move(changes));
@@ -128,6 +131,18 @@ private:
             takeBefore(dump, unit, std::move(changes));
         if (shown == &module_->root())
             steps_.settleBefore(steps_.latest());
+    }
+
+    /// The first dump of the module tells how deep its functions have stood all along.
+    void indentEarlierVersions(const std::vector<Change> &changes) {
+        llvm::DenseMap<ValueId, decltype(Spelling::indent)> indents;
+        for (const Change &change : changes)
+            if (const auto *version = std::get_if<Version>(&change.record))
+                indents[version->id] = version->spelling.indent;
+        for (StepIndex step = input_; step <= steps_.latest(); step = next(step))
+            for (auto &record : steps_[step].changes)
+                if (auto *version = std::get_if<Version>(&record))
+                    version->spelling.indent = indents.lookup_or(version->id, version->spelling.indent);
     }
 
     /// The order may be given to a step that still has them, and they must stay inside the module there.
@@ -212,7 +227,7 @@ private:
         std::string &output = steps_[step].output;
         output += std::exchange(log_.output, {});
         if (!changes.empty() && llvm::all_of(changes, std::mem_fn(&Change::isFirstSight)))
-            output += "The log has no dump before this pass, so what it changed is not known.\n";
+            output += "The log has no dump from before this pass, so what it changed is not known.\n";
         for (Change &change : changes)
             add(std::move(change), step);
         if (!order_.empty())

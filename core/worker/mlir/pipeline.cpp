@@ -5,6 +5,7 @@
 #include "pipeline/mlir_pipeline.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
+#include ""worker/log/mlir/structure.h""
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
@@ -75,11 +76,19 @@ void nestPasses(Pipeline &pipeline, const Program &program, const std::string &r
             const bool isNested = path.size() > 1;
             if (!isNestedWrongly(answer) || (wanted.empty() && isNested))
                 break;
-            if (isNested && (wanted == root || path[path.size() - 2]->name.ends_with("func")))
+            if (isNested && (wanted == root || log::mlir::isFunction(path[path.size() - 2]->name)))
                 moveOutOfContainer(pipeline, id);
             else
                 nestIn(pipeline, id, wanted.empty() ? "any" : wanted.str());
         }
+}
+
+Failure noSuchPass(const std::string &name, const Program &program) {
+    Words names;
+    for (const CataloguedPass &pass : program.passes())
+        names.push_back(pass.name);
+    return {"pipeline: " + program.command().words.front() + " has no pass named '" + name + "'." +
+            suggestion(name, names)};
 }
 
 Failure refusalIn(StringRef answer, const Program &program) {
@@ -87,12 +96,17 @@ Failure refusalIn(StringRef answer, const Program &program) {
     if (after.empty())
         return {"pipeline: " +
                 (answer.contains("error: ") ? answer.split("error: ").second : answer).trim().str()};
-    const std::string name = before.rsplit('\'').second.str();
-    Words names;
-    for (const CataloguedPass &pass : program.passes())
-        names.push_back(pass.name);
-    return {"pipeline: " + program.command().words.front() + " has no pass named '" + name + "'." +
-            suggestion(name, names)};
+    return noSuchPass(before.rsplit('\'').second.str(), program);
+}
+
+/// Other flags could load code or write files, and a document's pipeline runs without consent.
+std::optional<Failure> refuseOtherFlags(const Words &flags, const Program &program) {
+    for (const StringRef flag : flags)
+        if (const std::string name = flag.ltrim('-').split('=').first.str();
+            !flag.starts_with('-') || (name != "p" && name != "pass-pipeline" &&
+                                       std::ranges::count(program.passes(), name, &CataloguedPass::name) == 0))
+            return Failure{noSuchPass(name, program).message + " Give other flags with --cflag"};
+    return std::nullopt;
 }
 
 /// Returns the passes that the flags name, each with its options as they were typed.
@@ -161,6 +175,8 @@ std::optional<Failure> expand(Pipeline &pipeline, const Program &program, const 
 } // namespace
 
 std::optional<Failure> preparePipeline(Pipeline &pipeline, const Program &program, const std::string &root) {
+    if (std::optional<Failure> refusal = refuseOtherFlags(flagsOfSource(pipeline.source, program, root), program))
+        return refusal;
     if (!pipeline.expanded)
         return expand(pipeline, program, root);
     nestPasses(pipeline, program, root,

@@ -121,7 +121,8 @@ ProcessCall Program::callOn(std::string_view module, const Words &flags) const {
 
 ProcessCall Program::callOnInput(const Words &flags) const {
     ProcessCall call = callOn(file_ == "-" ? std::string_view(text_) : "", flags);
-    call.command.push_back(file_);
+    // Here no flag can take it as its value.
+    call.command.insert(call.command.begin() + 1, file_);
     return call;
 }
 
@@ -137,8 +138,7 @@ Result<Printed> Program::run(ProcessCall call) const {
     if (!printed.succeeded)
         exitIfToolRanOutOfMemory(printed.messages);
     if (WIFSIGNALED(*status))
-        printed.messages.insert(0, "error: " + call.command.front() + " crashed (SIG" +
-                                       sigabbrev_np(WTERMSIG(*status)) + ")\n");
+        printed.messages.insert(0, "error: " + crashMessage(call.command.front(), *status) + '\n');
     return printed;
 }
 

@@ -10,6 +10,8 @@
 #include "worker/mlir/step_recorder.h"
 #include "worker/mlir/translation.h"
 #include "worker/spirv/run.h"
+#include ""worker/common/text_input.h""
+#include ""protocol/settings_table.h""
 
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -45,8 +47,13 @@ public:
                        request_.exportFormat == ExportFormat::None ? lastStep : request_.exportStep);
         if (!recorder.hasReachedLast())
             runPasses(flags, recorder);
+        if (!recorder.hasReachedLast() && !looksTranslatable(recorder.module().root()))
+            checkDisabledNames();
+        if (request_.exportFormat == ExportFormat::CompilerOutput && !program_.command().outputFlags.empty())
+            result_ = commandOutput(flags, recorder);
         if (recorder.hasReachedLast() || wantsMlir())
             exportMlir(recorder);
+        std::erase_if(request_.settings.plugins, isMlirPlugin);
         translateOrFinish(recorder);
     }
 
@@ -61,8 +68,8 @@ private:
 
     void sendHost(const Words &passFlags) {
         Words command = program_.callOnInput(passFlags).command;
-        if (command.back() == "-" && !request_.input.path.empty())
-            command.back() = request_.input.path;
+        if (command[1] == "-" && !request_.input.path.empty())
+            command[1] = request_.input.path;
         channel_.send(record::Host{.command = std::move(command), .passes = program_.passes()});
     }
 
@@ -114,9 +121,11 @@ private:
         constexpr std::size_t smallText = std::size_t{1} << 18;
         std::size_t members = 0;
         log::mlir::ModuleRecorder::forEach(recorder.module().root(), [&](const log::mlir::Unit &unit) {
-            members += unit.own.isFunction() || unit.operation.ends_with("func");
+            members += unit.own.isFunction() || log::mlir::isFunction(unit.operation);
         });
-        return members <= 1 || (members <= fewFunctions && result_.size() <= smallText);
+        // Only a dump of the whole module tells which distinct attributes its functions share.
+        const bool needsWhole = request_.exportStep != lastStep && StringRef(result_).contains("distinct[");
+        return needsWhole || members <= 1 || (members <= fewFunctions && result_.size() <= smallText);
     }
 
     void runPasses(Words flags, StepRecorder &recorder) {
@@ -187,6 +196,20 @@ private:
         return printed.succeeded ? std::move(printed.result) : text;
     }
 
+    /// Returns what the user's command writes, which may be bytecode, or all parts of a split input.
+    std::string commandOutput(Words passFlags, StepRecorder &recorder) {
+        const MlirCommand &command = program_.command();
+        append(passFlags, command.outputFlags);
+        const bool isCutShort = recorder.hasReachedLast();
+        const std::string text = isCutShort ? currentText(recorder) : plainText(request_.input.bytes);
+        Printed printed = channel_.require(program_.run(isCutShort ? program_.callOn(text, command.outputFlags)
+                                                        : command.splitsInput ? program_.callOn(text, passFlags)
+                                                                              : program_.callOnInput(passFlags)));
+        if (!printed.succeeded)
+            fail(printed.messages);
+        return std::move(printed.result);
+    }
+
     [[noreturn]] void exportMlir(StepRecorder &recorder) {
         if (!wantsMlir() && request_.exportFormat != ExportFormat::AsShown)
             channel_.finish(Failure{name() + ": the module is MLIR after step " +
@@ -201,9 +224,9 @@ private:
         channel_.finish(record::Done{});
     }
 
-    /// Ends a run that has no steps after MLIR's. `why` continues "it is not translated: ".
-    [[noreturn]] void finishInMlir(StepRecorder &recorder, const std::string &why, bool isSurprising) {
-        for (const std::string &pass : request_.disabled) {
+    /// Reports the disabled names that are left, since no later stage will run.
+    void checkDisabledNames() {
+        for (const std::string &pass : std::exchange(request_.disabled, {})) {
             if (llvm::is_contained(disabled_, pass) || pass == translator)
                 continue;
             Words names;
@@ -214,15 +237,32 @@ private:
                                         suggestion(pass, names)});
             warnOfAbsent(pass);
         }
-        const Settings &settings = request_.settings;
+    }
+
+    /// Returns the options that are set and belong to stages that do not run, with commas between them.
+    [[nodiscard]] std::string unusedOptions(bool runsSpirv) const {
+        Words options;
+        forEachPlainSetting([&](const auto &row) {
+            const bool isUsed = row.is(&Settings::compilerFlags) || row.is(&Settings::compiler) ||
+                                row.is(&Settings::module) || row.is(&Settings::verifyEach) ||
+                                (runsSpirv && (row.is(&Settings::spirvPasses) || row.is(&Settings::spirvTools) ||
+                                               row.is(&Settings::vulkanVersion)));
+            if (row.option.name && !isUsed && !row.isDefaultIn(request_.settings))
+                options.emplace_back(row.option.name);
+        });
+        return join(options, ", ");
+    }
+
+    /// Ends a run that has no steps after MLIR's. `why` continues "it is not translated: ".
+    [[noreturn]] void finishInMlir(StepRecorder &recorder, const std::string &why, bool isSurprising) {
+        checkDisabledNames();
         const std::string message = name() + " is not translated to LLVM IR or SPIR-V: " + why;
         if (request_.exportFormat == ExportFormat::AsShown)
             exportMlir(recorder);
         if (request_.exportFormat != ExportFormat::None)
             channel_.finish(Failure{message});
-        if (isSurprising || settings.target.isSet() || !settings.spirvPasses.empty() ||
-            settings.llvmPasses != Settings().llvmPasses)
-            channel_.send(record::Warning{message});
+        if (const std::string unused = unusedOptions(false); isSurprising || !unused.empty())
+            channel_.send(record::Warning{message + (unused.empty() ? "" : ". This changes nothing: " + unused)});
         channel_.finish(record::Done{});
     }
 
@@ -261,9 +301,9 @@ private:
         if (!isLlvm) {
             std::erase_if(request_.disabled,
                           [&](const std::string &pass) { return llvm::is_contained(disabled_, pass); });
-            if (settings.target.isSet())
+            if (const std::string unused = unusedOptions(true); !unused.empty())
                 channel_.send(
-                    record::Warning{name() + " ends in the SPIR-V dialect, so the target changes nothing"});
+                    record::Warning{name() + " ends in the SPIR-V dialect, so this changes nothing: " + unused});
             spirv::runTranslated(request_, channel_, steps_, translation->spirvModules,
                                  translation->inheritedIds);
         }

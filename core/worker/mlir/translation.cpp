@@ -44,7 +44,7 @@ Result<std::string> runTranslator(const Words &flags, const std::string &text, c
 } // namespace
 
 bool looksTranslatable(const Unit &root) {
-    const auto isFunction = [](const auto &member) { return member->operation.ends_with("func"); };
+    const auto isFunction = [](const auto &member) { return log::mlir::isFunction(member->operation); };
     return !spirvModulesIn(root).empty() ||
            (llvm::any_of(root.members, isFunction) && llvm::all_of(root.members, [&](const auto &member) {
                 return !isFunction(member) || member->operation == "llvm.func";

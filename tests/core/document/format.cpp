@@ -233,12 +233,20 @@ private slots:
                          .spirvTools = "/opt/sdk"},
             .baseline = SavedRun{{"link", "", Input::Format::Command},
                                  {.pipeline = {.source = "default<O2>"}, .command = {"ld.lld", "a.o"}}},
-            .selection = {.comparesRuns = true, .function = "f", .againstFunction = "g"}};
+            .selection = {.comparesRuns = true, .function = "f", .againstFunction = "g"},
+            .notes = {{.exercise = Exercise{.choices = {"Yes", "No"}, .answer = 2, .explanation = "Why",
+                                            .bookmark = Bookmark{.function = "f"}}},
+                      {.exercise = Exercise{.goal = {{Condition::Subject::Final, "f", "ret", "call"}},
+                                            .keepsChanges = true}}}};
         QCOMPARE(complaintAbout(newKeys()), "");
         QVERIFY(*parseSaved(newKeys(), "") == saved);
         QCOMPARE(QJsonDocument::fromJson(serialize(saved)), QJsonDocument::fromJson(newKeys()));
         QVERIFY(complaintAbout(newKeys().replace(R"("command": ["ld.lld", "a.o"],)", ""))
                     .find("baseline.settings.command") != std::string::npos);
+        QVERIFY(complaintAbout(newKeys().replace(R"("answer": 2)", R"("answer": 3)"))
+                    .find("notes[0].exercise.answer: expected the number of a choice") != std::string::npos);
+        QVERIFY(complaintAbout(newKeys().replace(R"("choices": ["Yes", "No"], )", ""))
+                    .find("notes[0].exercise: it needs either choices or a goal") != std::string::npos);
     }
 
     void sourceOfFormatOneKeepsOptsPassesAndItsConsent() {
@@ -273,7 +281,7 @@ private slots:
         };
         std::apply([&](const auto &...values) { (saved_keys::forEachKey(values, check), ...); },
                    std::tuple<SavedDocument, Input, Settings, Pipeline, PassNode, Adaptor, StepKey,
-                              FunctionEdit, Note, Bookmark>());
+                              FunctionEdit, Note, Bookmark, Exercise, Condition>());
     }
 
     void keysThatAreLeftOutKeepTheirMeaning() {

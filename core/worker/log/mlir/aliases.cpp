@@ -68,6 +68,10 @@ std::string Aliases::expand(StringRef text, int depth) {
         text = text.drop_front(std::exchange(at, 0) + name.size());
     }
     expansion += text;
+    for (std::size_t at = 0; (at = expansion.find(distinctPrefix, at)) != std::string::npos;) {
+        at += distinctPrefix.size();
+        expansion.erase(at, StringRef(expansion).substr(at).take_while(llvm::isDigit).size());
+    }
     if (expansion.size() > longestExpansion)
         expansion = expansion.substr(0, longestExpansion / 4) + "... " + llvm::utohexstr(hashOf(expansion)) +
                     expansion.back();
@@ -81,11 +85,21 @@ Alias Aliases::of(StringRef text) {
     std::string expansion = expand(text, 0);
     const TextId spelling = expansion == text ? TextId::Empty : tables_.intern(text);
     const TemplateId content = tables_.intern(LineTemplate{LineKind::Attributes, std::move(expansion)});
-    AnnotationId &id = annotations_[content];
-    if (id == AnnotationId::None)
+    return known->second = {annotationOf(content, 0), spelling};
+}
+
+AnnotationId Aliases::variantOf(AnnotationId annotation, std::uint32_t n) {
+    return n == 0 ? annotation : annotationOf(contents_.lookup(annotation), n);
+}
+
+AnnotationId Aliases::annotationOf(TemplateId content, std::uint32_t variant) {
+    AnnotationId &id = annotations_[{content, variant}];
+    if (id == AnnotationId::None) {
         id = tables_.add(
             Annotation{.number = tables_.annotationCount(), .lineTemplate = content, .isMlir = true});
-    return known->second = {id, spelling};
+        contents_[id] = content;
+    }
+    return id;
 }
 
 } // namespace irscope::log::mlir

@@ -10,6 +10,9 @@
 
 namespace irscope::log::mlir {
 
+/// A number follows it, which each dump gives anew.
+inline constexpr llvm::StringLiteral distinctPrefix = "distinct[";
+
 /// Returns the name with its sigil, "#map" or "!llvm.ptr", at the start of the text; empty if there is none.
 [[nodiscard]] llvm::StringRef sigilledName(llvm::StringRef text);
 /// Returns the alias that a line defines; empty for any other line.
@@ -31,6 +34,8 @@ public:
     /// Returns the annotation that the text stands for. The alias has no text if the annotation's is the
     /// same.
     [[nodiscard]] Alias of(llvm::StringRef text);
+    /// Returns the n-th annotation with the same content. The one for 0 is `annotation` itself.
+    [[nodiscard]] AnnotationId variantOf(AnnotationId annotation, std::uint32_t n);
 
 private:
     struct Definition {
@@ -38,6 +43,7 @@ private:
         std::optional<std::string> expansion;
     };
 
+    [[nodiscard]] AnnotationId annotationOf(TemplateId content, std::uint32_t variant);
     [[nodiscard]] std::string expand(llvm::StringRef text, int depth);
 
     Tables &tables_;
@@ -46,7 +52,8 @@ private:
     llvm::StringMap<Definition> definitions_;
     llvm::StringMap<Alias> known_; ///< With the current definitions.
     llvm::StringSet<> aliasedTypes_;
-    llvm::DenseMap<TemplateId, AnnotationId> annotations_;
+    llvm::DenseMap<std::pair<TemplateId, std::uint32_t>, AnnotationId> annotations_; ///< By content and variant.
+    llvm::DenseMap<AnnotationId, TemplateId> contents_;
 };
 
 } // namespace irscope::log::mlir

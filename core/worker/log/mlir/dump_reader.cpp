@@ -62,6 +62,15 @@ std::string takeLastAliases(std::string &output) {
     return aliases;
 }
 
+/// Returns true if the code ends inside angle brackets. An unknown dialect's attribute can go on at column 0.
+bool endsInAttribute(StringRef code) {
+    constexpr std::size_t longest = 4096;
+    code = code.take_back(longest);
+    if (const std::size_t row = code.rfind("\n  "); row != StringRef::npos)
+        code = code.drop_front(row);
+    return code.count('<') + code.count("->") > code.count('>');
+}
+
 /// Locations are defined below the code, so a dump can be cut short after its last brace.
 bool lacksLocations(const Dump &dump) {
     llvm::StringSet<> defined;
@@ -81,6 +90,17 @@ bool isBanner(StringRef line) {
         return false;
     const StringRef text = line.split(mlirBanner).second;
     return text.starts_with("Before ") || text.starts_with("After ");
+}
+
+bool hasTopLevelMarks(const Input &log) {
+    LineReader lines(log);
+    int blanks = 0;
+    while (const std::optional<std::string_view> line = lines.next()) {
+        blanks = line->empty() ? blanks + 1 : 0;
+        if (blanks > 1)
+            return true;
+    }
+    return false;
 }
 
 bool DumpReader::findStart() {
@@ -117,7 +137,7 @@ void DumpReader::readCode() {
     while (const std::optional<std::string_view> read = lines_.next()) {
         const StringRef line = *read;
         const bool isInside = line.empty() || StringRef(" ^}])").contains(line[0]);
-        if (isBanner(line) || (!dump_.code.empty() && !isInside && !line.ends_with('{'))) {
+        if (isBanner(line) || (!dump_.code.empty() && !isInside && !line.ends_with('{') && !endsInAttribute(dump_.code))) {
             lines_.unread();
             return;
         }
@@ -166,7 +186,7 @@ void DumpReader::readTrailer() {
     }
     if (blanks > 1 || !dump_.aliases.empty() || !dump_.trailer.empty())
         dump_.scope = Dump::Scope::TopLevel;
-    else if (blanks == 1 && dump_.scope == Dump::Scope::Unknown)
+    else if (blanks == 1 && dump_.scope == Dump::Scope::Unknown && marksTopLevel)
         dump_.scope = Dump::Scope::Nested;
 }
 

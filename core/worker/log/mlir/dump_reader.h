@@ -34,6 +34,10 @@ struct Dump {
 
 [[nodiscard]] bool isBanner(llvm::StringRef line);
 
+/// Returns true if any dump has two blank lines after it, as those of the top-level operation do, unless they
+/// are printed with --mlir-print-local-scope.
+[[nodiscard]] bool hasTopLevelMarks(const Input &log);
+
 class DumpReader {
 public:
     /// With `isLog`, a module without a banner is a dump too, and a dump of LLVM IR ends the reading.
@@ -43,6 +47,8 @@ public:
     [[nodiscard]] const Dump *next();
     /// Returns what was printed after the last dump.
     [[nodiscard]] const std::string &lastOutput() const { return dump_.output; }
+
+    bool marksTopLevel = true; ///< If false, one blank line does not make a dump a nested one.
 
 private:
     bool findStart();

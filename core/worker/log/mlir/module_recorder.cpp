@@ -115,14 +115,24 @@ std::vector<Unit *> ModuleRecorder::candidatesFor(const Dump &dump) {
         std::erase_if(units, isOtherKind);
     if (!namesUnit && dump.scope == Dump::Scope::Nested && units.size() > 1)
         std::erase(units, &root_);
-    if (units.empty() && !namesUnit && dump.scope == Dump::Scope::Unknown && piece.name == "builtin.module")
+    if (units.empty() && !namesUnit && dump.scope == Dump::Scope::Unknown && piece.name == "builtin.module" && !isWhole())
         return {&root_};
     return units;
 }
 
-Unit *ModuleRecorder::likeliest(const std::vector<Unit *> &candidates, const Dump &dump) const {
+Unit *ModuleRecorder::likeliest(std::vector<Unit *> candidates, const Dump &dump) const {
     if (candidates.size() <= 1)
         return candidates.empty() ? nullptr : candidates.front();
+    // Passes go through the module in order, so only those near the latest one are compared.
+    constexpr std::ptrdiff_t most = 32;
+    if (std::ssize(candidates) > most) {
+        const auto latest = std::ranges::max_element(
+            candidates, {}, [&](const Unit *unit) { return latestRuns_.lookup(unit->id()); });
+        const std::ptrdiff_t first = latest - candidates.begin() + std::ssize(candidates) - most / 4;
+        if (latestRuns_.contains((*latest)->id()))
+            std::ranges::rotate(candidates, candidates.begin() + first % std::ssize(candidates));
+        candidates.resize(most);
+    }
     const bool showsUnit = dump.operation.empty();
     const auto dumped = rowHashesOf(showsUnit ? StringRef(dump.code) : "");
     const auto ranks = llvm::map_to_vector(candidates, [&](const Unit *unit) {
@@ -138,6 +148,7 @@ StepStart ModuleRecorder::stepOn(const Unit &unit, const std::string &pass, RunR
     StepStart start{
         .pass = tables_.intern(pass), .unit = tables_.intern(nameOf(unit)), .runReason = runReason};
     ++runCounts_[{unit.id(), start.pass}];
+    latestRuns_[unit.id()] = ++runs_;
     if (!unit.isModule()) {
         start.level = Level::Function;
         start.functions = {unit.id()};

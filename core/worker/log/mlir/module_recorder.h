@@ -47,7 +47,7 @@ public:
     [[nodiscard]] std::vector<Unit *> candidatesFor(const Dump &dump);
     /// Returns the candidate that reads most like the dump, and of several the one that its pass has run on
     /// least. Returns null if there is none.
-    [[nodiscard]] Unit *likeliest(const std::vector<Unit *> &candidates, const Dump &dump) const;
+    [[nodiscard]] Unit *likeliest(std::vector<Unit *> candidates, const Dump &dump) const;
     /// Returns the start of a step that runs a pass on the unit, and counts that run.
     [[nodiscard]] StepStart stepOn(const Unit &unit, const std::string &pass, RunReason runReason);
     /// Adds an empty unit for an operation that is dumped before the module around it.
@@ -95,6 +95,8 @@ private:
     llvm::StringMap<std::vector<Unit *>> bySymbol_;
     llvm::DenseMap<ValueId, Unit *> byId_;
     llvm::DenseMap<std::pair<ValueId, TextId>, int> runCounts_; ///< By unit and pass.
+    llvm::DenseMap<ValueId, std::uint64_t> latestRuns_; ///< By unit: the value of `runs_` at its latest pass.
+    std::uint64_t runs_ = 0;
     bool isIndexStale_ = true;
     bool isOrderStale_ = true;
     std::vector<Change> changes_;

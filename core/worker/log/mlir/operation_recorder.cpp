@@ -32,7 +32,7 @@ Spelling spellingOf(const ParsedOperation &parsed, llvm::ArrayRef<ValueId> ids, 
     for (const auto [id, name] : llvm::zip(ids, parsed.names))
         if (!name.empty())
             spelling.names.push_back({id, tables.intern(name)});
-    llvm::append_range(spelling.aliases, llvm::make_second_range(parsed.aliases));
+    spelling.aliases = parsed.spellings;
     std::ranges::sort(spelling.aliases, {}, &Alias::annotation);
     return spelling;
 }
@@ -206,7 +206,7 @@ std::optional<Version> OperationRecorder::record(StringRef text, Form form, cons
     recordBlocks(parsed, ids, hasHeader, version, tables);
     version.kind = form == Form::Brace                    ? Version::Kind::Preamble
                    : !version.blocks.empty()              ? Version::Kind::Function
-                   : pieceOf(text).name.ends_with("func") ? Version::Kind::Declaration
+                   : mlir::isFunction(pieceOf(text).name) ? Version::Kind::Declaration
                                                           : Version::Kind::Global;
     version.spelling = spellingOf(parsed, ids, tables);
     version.spelling.indent = indent;

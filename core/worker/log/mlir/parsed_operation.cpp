@@ -135,6 +135,9 @@ private:
             head = before.take_back(3);
         else if (text[at] == '<' && (before.ends_with("affine_map") || before.ends_with("affine_set")))
             head = before.take_back(StringRef("affine_map").size());
+        else if (const StringRef word = before.rtrim(']').rtrim("0123456789");
+                 text[at] == '<' && word.ends_with(distinctPrefix))
+            head = before.drop_front(word.size() - distinctPrefix.size());
         if (head.empty() || aliases_.isDefined(head))
             return head;
         const StringRef rest = text.drop_front(head.end() - text.begin());
@@ -146,13 +149,18 @@ private:
         return isUnbalanced_ ? StringRef() : StringRef(head.data(), head.size() + length);
     }
 
-    /// Returns None if the function has this annotation in another spelling too.
+    /// Texts that differ only in the numbers of distinct attributes are told apart by their order.
     AnnotationId annotationOf(StringRef text) {
+        const auto [known, isNew] = annotations_.try_emplace(text);
+        if (!isNew)
+            return known->second;
         const Alias alias = aliases_.of(text);
-        const auto [known, isNew] = spellings_.try_emplace(alias.annotation, alias.text);
-        if (isNew && alias.text != TextId::Empty)
+        known->second = aliases_.variantOf(alias.annotation, variantCounts_[alias.annotation]++);
+        if (alias.text != TextId::Empty) {
             parsed_.aliases.emplace_back(text, alias);
-        return known->second == alias.text ? alias.annotation : AnnotationId::None;
+            parsed_.spellings.push_back({known->second, alias.text});
+        }
+        return known->second;
     }
 
     /// Makes the line's template. Returns the arguments that it gives to its region.
@@ -203,9 +211,8 @@ private:
                         named.local);
             } else if (const StringRef token = annotationAt(text, at); token.empty()) {
                 ++at;
-            } else if (const AnnotationId id = annotationOf(token); id == AnnotationId::None) {
-                at = token.end() - text.begin();
             } else {
+                const AnnotationId id = annotationOf(token);
                 replace(token, Kind::Annotation, number(id));
                 if (token.starts_with("loc(") && text.empty())
                     own.location = id;
@@ -252,7 +259,8 @@ private:
     Aliases &aliases_;
     Tables &tables_;
     Names names_;
-    llvm::DenseMap<AnnotationId, TextId> spellings_;
+    llvm::DenseMap<StringRef, AnnotationId> annotations_;
+    llvm::DenseMap<AnnotationId, std::uint32_t> variantCounts_;
     bool isUnbalanced_ = false; ///< The line has a bracket that is not closed, so no other is searched for.
 };
 

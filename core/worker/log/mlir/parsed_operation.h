@@ -23,6 +23,7 @@ struct ParsedOperation {
     std::vector<std::vector<Edge>> edges; ///< Of each block. Their targets are locals.
     /// The texts of annotations that depend on the dump's aliases, and what they stand for.
     std::vector<std::pair<std::string, Alias>> aliases;
+    std::vector<Alias> spellings; ///< How the dump spells the annotations that the lines refer to.
 
     [[nodiscard]] std::uint32_t localOfBlock(std::size_t block) const {
         return structure.lines.size() + block;

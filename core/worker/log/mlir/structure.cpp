@@ -89,7 +89,7 @@ Piece pieceOf(StringRef operation) {
 std::optional<ModuleParts> partsOfModule(const Piece &piece) {
     const StringRef first = firstRowOf(piece.text);
     const StringRef last = lastRowOf(piece.text);
-    if (piece.isSeveral || !hasRegion(piece) || first.contains('%') || piece.name.ends_with("func") ||
+    if (piece.isSeveral || !hasRegion(piece) || first.contains('%') || isFunction(piece.name) ||
         first.data() == last.data() || !last.ltrim(' ').starts_with('}'))
         return std::nullopt;
 
@@ -120,7 +120,7 @@ std::optional<ModuleParts> partsOfModule(const Piece &piece) {
     const bool passesValues = llvm::any_of(pieces, hasResults);
     for (const Piece &member : pieces) {
         const bool isLoose =
-            passesValues && !member.name.ends_with("module") && !member.name.ends_with("func") &&
+            passesValues && !member.name.ends_with("module") && !isFunction(member.name) &&
             (member.symbol.empty() || hasResults(member) || firstRowOf(member.text).contains('%'));
         if (!isLoose)
             parts.members.push_back(member);

@@ -15,6 +15,11 @@ namespace irscope::log::mlir {
 /// latest.
 [[nodiscard]] std::size_t lengthOfString(llvm::StringRef text);
 
+/// Returns true for the name of an operation such as func.func or llvm.func, in any dialect.
+[[nodiscard]] inline bool isFunction(llvm::StringRef operation) {
+    return operation.ends_with("func");
+}
+
 /// The text of one operation, or of several in a row. It has its indent and its last line end.
 struct Piece {
     llvm::StringRef text;

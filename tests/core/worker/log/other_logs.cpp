@@ -66,12 +66,24 @@ private slots:
         QCOMPARE(all.size(), 9);
         QCOMPARE(all.first(), "linalg-generalize-named-ops matmul changed");
         QCOMPARE(changesOf(matmulLog({"--mlir-print-ir-before-all"})), all);
+        QCOMPARE(changesOf(matmulLog({afterAll, "--mlir-print-ir-before-all", "--mlir-print-local-scope"})), all);
         // These have no dump of the input.
         QCOMPARE(changesOf(matmulLog({afterAll})), all.sliced(1));
         QCOMPARE(changesOf(matmulLog({afterAll, "--mlir-print-ir-after-change"})), all.sliced(1));
         QCOMPARE(changesOf("\xEF\xBB\xBF" + matmulLog({afterAll}).replace("\n", "\r\n")), all.sliced(1));
         QCOMPARE(matmulLog({afterAll, "--mlir-print-ir-tree-dir=" + scratch("tree")}), "");
         QCOMPARE(stepsOf(*traced(scratch("tree"))).filter(" changed"), all.sliced(1));
+    }
+
+    void functionsOfOneNameInManyModulesKeepApart() {
+        QByteArray text;
+        for (int i = 0; i < 50; ++i)
+            text += QString("module @m%1 { func.func @k() { %c = arith.constant %1 : i32\n return } }\n").arg(i).toUtf8();
+        const QStringList changes = changesOf(mlirOpt(writeScratch("kernels.mlir", text),
+            "builtin.module(symbol-dce,builtin.module(func.func(cse)))", {afterAll}).err);
+        QCOMPARE(changes.size(), 50);
+        for (int i = 0; i < 50; ++i)
+            QCOMPARE(changes[i], QString("cse m%1::k changed").arg(i));
     }
 
     void aFailedPassIsNamedWithItsError() {
