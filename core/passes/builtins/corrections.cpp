@@ -88,7 +88,7 @@ Value *zeroAt(IRBuilder<> &b, Value *x, bool alternates) {
     return b.CreateCopySign(real(0), x);
 }
 
-/// libclc's `mad_sat` of `long` misjudges overflow. The sum is exact in 128 bits.
+/// Builds `mad_sat` of `long` in 128 bits, where the sum is exact. libclc's test for overflow is wrong.
 Value *saturatedSum(IRBuilder<> &b, Value *x, Value *y, Value *z) {
     Type *wide = b.getInt128Ty();
     Value *product = b.CreateMul(b.CreateSExt(x, wide), b.CreateSExt(y, wide));

@@ -154,8 +154,7 @@ bool isImageFunction(const Function &declaration) {
 
 void lowerImageFunctions(Module &module, const Remarks &remarks) {
     std::vector<std::pair<CallInst *, ImageFunction>> calls;
-    // A query has no kind of texel. It takes that of the image's reads or writes, so that one variable
-    // serves.
+    // A query takes its kind of texel from the image's reads or writes, so that all use the same variable.
     std::map<ResourceIdentity, Texel> texels;
     const auto identityOf = [](const CallInst &call) { return resourceOf(*call.getArgOperand(0))->identity; };
     for (Function &function : module)

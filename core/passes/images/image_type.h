@@ -8,7 +8,7 @@
 
 namespace irscope {
 
-/// The kind of number that a read or write deals in. OpenCL's image types leave it open, and Vulkan's do not.
+/// The kind of number that is read or written. OpenCL's image types leave it open, and Vulkan's do not.
 enum class Texel : std::uint8_t { Float, Signed, Unsigned };
 
 struct ImageType {

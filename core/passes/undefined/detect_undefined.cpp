@@ -45,7 +45,7 @@ void forEachInitialPart(const Constant &value, std::uint64_t offset, const DataL
     }
 }
 
-/// Only one thread is checked, and it finds such a global at a fixed address.
+/// Turns a thread-local global into a plain one, which has a fixed address. Only one thread is checked.
 void makeShared(GlobalVariable &global) {
     for (User *user : to_vector(global.users()))
         if (auto *address = dyn_cast<IntrinsicInst>(user);

@@ -16,7 +16,7 @@ namespace irscope {
 
 namespace undefined {
 
-/// A declaration with this attribute belongs to whoever runs the code, and its calls are left alone.
+/// Marks a declaration that the program which runs the code defines. Its calls are not instrumented.
 constexpr const char *hostAttribute = "irscope.host";
 
 class ModuleInstrumentation {
@@ -46,7 +46,7 @@ private:
 
 } // namespace undefined
 
-/// Also adds a constructor that loads the checker.
+/// The pass that instruments a module, and adds a constructor that loads the checker.
 class DetectUndefinedPass : public llvm::PassInfoMixin<DetectUndefinedPass> {
 public:
     static constexpr const char *pipelineName = "detect-undefined";

@@ -272,7 +272,7 @@ struct FunctionInfo {
     std::uint64_t firstSite;
 };
 
-/// All its fields have 64 bits, so that the pass need not know C++'s layout.
+/// Describes a module to the checker. All fields have 64 bits, so that the pass need not know C++'s layout.
 struct ModuleInfo {
     State *state;
     const GlobalInfo *globals;

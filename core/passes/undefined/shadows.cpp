@@ -1,5 +1,7 @@
 #include "passes/undefined/shadows.h"
 
+#include "passes/scalar_types.h"
+
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/ConstantRange.h>
 
@@ -7,11 +9,6 @@ using namespace llvm;
 
 namespace irscope::undefined {
 namespace {
-
-unsigned lanesOf(const Type *type) {
-    const auto *vector = dyn_cast<FixedVectorType>(type);
-    return vector ? vector->getNumElements() : 1;
-}
 
 void addLeaves(Type *type, std::uint64_t offset, const DataLayout &layout,
                SmallVectorImpl<LeafType> &leaves) {

@@ -1,4 +1,4 @@
-/// Spells SPIR-V instructions that LLVM has no form for as calls, which the Vulkan emitter translates back.
+/// Represents the SPIR-V instructions that LLVM has no form for as calls. The Vulkan emitter translates them.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

@@ -5,7 +5,6 @@
 #include "passes/resources/functions.h"
 #include "passes/resources/interface.h"
 #include "passes/types/aggregates.h"
-#include "passes/types/arithmetic.h"
 #include "passes/types/legal_types.h"
 #include "passes/vulkan/addresses.h"
 

@@ -58,9 +58,9 @@ void expandMemoryIntrinsic(MemIntrinsic &call) {
     constexpr uint64_t maxUnrolled = 16;
     const auto *copy = dyn_cast<MemTransferInst>(&call);
     IRBuilder<> builder(&call);
-    const unsigned evenness =
+    const unsigned trailingZeros =
         computeKnownBits(call.getLength(), call.getDataLayout()).countMinTrailingZeros();
-    Align unit = std::min(Align(1U << std::min(evenness, 2U)), call.getDestAlign().valueOrOne());
+    Align unit = std::min(Align(1U << std::min(trailingZeros, 2U)), call.getDestAlign().valueOrOne());
     unit = copy ? std::min(unit, copy->getSourceAlign().valueOrOne()) : unit;
     Type *type = builder.getIntNTy(8 * unit.value());
     Value *count =

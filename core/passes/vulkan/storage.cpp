@@ -245,10 +245,8 @@ private:
             remarks_.passed(first_, "Private", "gives each invocation its own copy of " + name());
 
         GlobalVariable *variable = asWords_ ? copyAsWords(*global_, to) : global_;
-        if (!variable)
-            return "the initial value of " + name() + " is not made of plain numbers";
-        Constant *initial = variable->hasInitializer() ? variable->getInitializer() : nullptr;
-        if (initial && initial->needsRelocation())
+        Constant *initial = variable && variable->hasInitializer() ? variable->getInitializer() : nullptr;
+        if (!variable || (initial && initial->needsRelocation()))
             return "the initial value of " + name() + " is not made of plain numbers";
         if (asWords_)
             type_ = isPushed ? StructType::get(variable->getValueType()) : variable->getValueType();

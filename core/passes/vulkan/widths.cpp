@@ -77,8 +77,8 @@ Value *withWords(IRBuilder<> &builder, Instruction &instruction) {
     return packed;
 }
 
-/// A kernel that only loads, stores, converts or is passed narrow integers then needs no device feature for
-/// arithmetic on them.
+/// Computes 8-bit and 16-bit values in 32 bits. A kernel that only loads, stores or converts them then needs
+/// no device feature for arithmetic on them.
 void avoidNarrowIntegers(Function &function) {
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
         IRBuilder<> builder(&instruction);
