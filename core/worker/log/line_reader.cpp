@@ -60,7 +60,7 @@ bool LineReader::fill() {
     // Text that a compiler appends meanwhile is ignored until the log is read again.
     std::string chunk(std::min<std::uint64_t>(chunkSize, progress_.total - progress_.done), '\0');
     if (pipe_) {
-        // A compiler writes a few bytes at a time. To be woken for each write would slow both sides down.
+        // A compiler writes a few bytes at a time. Waking up for each write would slow both processes down.
         if (int waiting = 0;
             ioctl(pipe_.number(), FIONREAD, &waiting) == 0 && std::size_t(waiting) < chunkSize / 16)
             usleep(2000);

@@ -1,4 +1,4 @@
-/// A log that is being read, as the readers of its languages share it.
+/// Holds the state that the readers of LLVM IR, MLIR and SPIR-V share while they read one log.
 #pragma once
 
 #include "worker/log/banner.h"

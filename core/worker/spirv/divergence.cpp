@@ -12,6 +12,10 @@ using enum spv::Op;
 using spv::StorageClass;
 using Id = Declarations::Id;
 
+bool isConditionalBranch(const Statement &statement) {
+    return statement.opcode == OpBranchConditional || statement.opcode == OpSwitch;
+}
+
 bool isSameInSubgroup(spv::BuiltIn builtIn) {
     using enum spv::BuiltIn;
     return llvm::is_contained({WorkgroupId, NumWorkgroups, WorkgroupSize, EnqueuedWorkgroupSize, GlobalSize,
@@ -74,8 +78,7 @@ public:
             for (const std::size_t user : users_[at])
                 mark(user);
             const Statement &statement = function_[at];
-            if ((statement.opcode == OpBranchConditional || statement.opcode == OpSwitch) &&
-                blockOf_[at] != none)
+            if (isConditionalBranch(statement) && blockOf_[at] != none)
                 followBranch(blockOf_[at]);
             for (const std::size_t variable : variablesWrittenBy(statement))
                 mark(variable);
@@ -127,7 +130,7 @@ private:
             if (statement.opcode == OpSelectionMerge || statement.opcode == OpLoopMerge) {
                 block.merge = statement[0];
                 block.continueTarget = statement.opcode == OpLoopMerge ? statement[1] : 0;
-            } else if (llvm::is_contained({OpBranch, OpBranchConditional, OpSwitch}, statement.opcode)) {
+            } else if (statement.opcode == OpBranch || isConditionalBranch(statement)) {
                 for (const Statement::IdRef &target :
                      llvm::drop_begin(statement.ids(), statement.opcode != OpBranch))
                     block.successors.push_back(target.id);
@@ -241,7 +244,7 @@ private:
         markUsesOutside(region);
     }
 
-    /// Takes every phi and variable for divergent, which needs no more walks.
+    /// Marks every phi and variable as divergent. After that, no branch needs to be followed.
     void markAllJoins() {
         for (std::size_t at = 0; !hasMarkedAll_ && at < function_.size(); ++at)
             if (function_[at].opcode == OpPhi || function_[at].opcode == OpVariable)
@@ -295,10 +298,7 @@ private:
 } // namespace
 
 std::vector<Id> divergentBlocksOf(const Declarations &module, std::span<const Statement> function) {
-    const auto branches = [](const Statement &statement) {
-        return statement.opcode == OpBranchConditional || statement.opcode == OpSwitch;
-    };
-    return llvm::any_of(function, branches) ? Analysis(module, function).run() : std::vector<Id>();
+    return llvm::any_of(function, isConditionalBranch) ? Analysis(module, function).run() : std::vector<Id>();
 }
 
 } // namespace irscope::spirv

@@ -94,7 +94,7 @@ Result<std::vector<Statement>> statementsOf(const Words &words) {
         }
         if (statement.opcode == spv::Op::OpExtInstImport)
             sets[statement.result] = setNamed(statement.stringAt(0));
-        // Newer modules have a second opcode for extended instructions, so the set is what tells.
+        // Newer modules have a second opcode for extended instructions, so these are found by their set.
         else if (const auto set = statement.type == 0 || statement.ids().empty()
                                       ? sets.end()
                                       : sets.find(statement.ids().front().id);

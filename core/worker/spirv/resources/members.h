@@ -31,7 +31,7 @@ private:
 struct MemberRoot {
     const MemberTree *tree = nullptr;
     std::uint32_t origin = 0;
-    bool isDeviceAddress = false; ///< Then handing the pointer on uses no member.
+    bool isDeviceAddress = false; ///< If true, passing the pointer on uses no member.
 };
 
 /// Sets `PointerOrigin::members`. A member counts if it is loaded, stored or handed on; but of a struct that

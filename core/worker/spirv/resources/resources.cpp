@@ -26,8 +26,8 @@ bool forwards(spv::Op opcode) {
     constexpr std::array copies{
         OpCopyObject,       OpCopyLogical,    OpPhi, OpSelect, OpSampledImage, OpImage, OpCompositeConstruct,
         OpCompositeExtract, OpCompositeInsert};
-    const auto isIn = [&](std::span<const spv::Op> list) { return std::ranges::count(list, opcode) > 0; };
-    return isIn(addresses) || isIn(casts) || isIn(copies);
+    return llvm::is_contained(addresses, opcode) || llvm::is_contained(casts, opcode) ||
+           llvm::is_contained(copies, opcode);
 }
 
 /// Returns how an instruction accesses memory through its id operand number `index`.
@@ -159,7 +159,7 @@ private:
         return module_.pointsInto(value, spv::StorageClass::Function);
     }
 
-    /// Whoever receives such an address finds its resource by its type, so it needs no following.
+    /// A device address is not followed into calls or variables, since its type identifies its resource.
     [[nodiscard]] bool isDeviceAddress(Id value) const {
         const auto found = roots_.find(value);
         return found != roots_.end() && found->second.isDeviceAddress;

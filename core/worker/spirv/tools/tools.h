@@ -37,7 +37,7 @@ struct Optimised {
     std::chrono::steady_clock::duration time{}; ///< Set for one pass only.
 };
 
-/// Is called after each pass that succeeds, with the module and what the pass said.
+/// A callback that gets the module and the pass's messages after each pass that succeeds.
 using PassObserver = std::function<void(Optimised)>;
 
 class Tools {
@@ -59,8 +59,8 @@ public:
                                                               const ValidationRules &rules) const = 0;
     /// Returns the passes of -O, -Os or --legalize-hlsl.
     [[nodiscard]] virtual std::vector<SpirvFlag> passesOfPreset(const SpirvFlag &preset) const = 0;
-    /// Returns an error message if the flag is unknown or has a bad value. The first starts with
-    /// `unknownFlag`.
+    /// Returns an error message if the flag has a bad value, or one that starts with `unknownFlag` if the
+    /// flag is unknown.
     [[nodiscard]] virtual std::optional<std::string> flagError(const SpirvFlag &flag) const = 0;
     /// Runs spirv-opt once, without validating. After a failure, the messages are those of the failed pass if
     /// there is an observer.
@@ -72,7 +72,7 @@ constexpr const char *unknownFlag = "Unknown flag";
 
 /// Returns the tools that this process uses: the linked ones, until `useTools` is called.
 [[nodiscard]] const Tools &tools();
-/// Null stands for the linked ones.
+/// Chooses the tools that this process uses. Null stands for the linked ones.
 void useTools(std::unique_ptr<const Tools> installed);
 
 [[nodiscard]] const Tools &linkedTools();

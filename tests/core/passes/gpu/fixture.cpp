@@ -40,7 +40,7 @@ Outcome runInRunner(const QStringList &command) {
         runner->waitForFinished();
     };
     static const auto atExit = QObject::connect(QCoreApplication::instance(), &QObject::destroyed, stop);
-    // It frees nothing.
+    // The runner frees nothing, so it is restarted from time to time.
     if (++dispatches % 100 == 0)
         stop();
     if (runner->state() == QProcess::NotRunning)
@@ -195,13 +195,10 @@ bool runsOnGpu() {
     return qEnvironmentVariableIsSet("IRSCOPE_TEST_GPU");
 }
 
-bool testsEverything() {
-    return qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING");
-}
-
 QStringList sample(const QStringList &all, int count) {
+    const bool takesAll = qEnvironmentVariableIsSet("IRSCOPE_TEST_EVERYTHING");
     QStringList chosen;
-    std::sample(all.begin(), all.end(), std::back_inserter(chosen), testsEverything() ? all.size() : count,
+    std::sample(all.begin(), all.end(), std::back_inserter(chosen), takesAll ? all.size() : count,
                 std::mt19937(all.size()));
     return chosen;
 }

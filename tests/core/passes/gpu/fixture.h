@@ -39,7 +39,7 @@ struct Launch {
     QStringList constants;    ///< For Vulkan only: specialisation constants, each as ID=VALUE.
 };
 
-/// The buffers afterwards, or none after a failure, which is logged.
+/// Returns the buffers after the run, or none after a failure, which is logged.
 Buffers runOnVulkan(const QByteArray &module, const QString &entry, const Launch &launch);
 
 /// `code` is in the language of the suffix and defines `void invoke(void **buffers)`, for one invocation.
@@ -48,28 +48,25 @@ Buffers runOnProcessor(const QByteArray &code, const QString &suffix, const Laun
 /// `program` is the path of OpenCL C or SPIR-V. The launch's buffers are all the arguments, values included.
 Buffers runOnPocl(const QString &program, const QString &kernel, const Launch &launch);
 
-/// Whether packaging/test-kernels has installed PoCL.
+/// Returns true if packaging/test-kernels has installed PoCL.
 bool hasPocl();
 
-/// A path in the folder that the scripts in packaging/ install to.
+/// Returns a path in the folder that the scripts in packaging/ install to.
 QString cached(const QString &path);
 
-/// 1024 seeded words: integers from -50 to 205, or those divided by 8 as floats.
+/// Returns 1024 seeded words: integers from -50 to 205, or those divided by 8 as floats.
 QByteArray randomBuffer(unsigned seed, bool floats);
 
-/// The first word that differs, in words; empty if none does. Floats may differ by rounding.
+/// Describes the first word that differs; empty if none does. Floats may differ by rounding.
 QString difference(const Buffers &actual, const Buffers &expected, bool floats);
 
-/// Whether IRSCOPE_TEST_GPU is set, which makes `runOnVulkan` use a GPU instead of lavapipe.
+/// Returns true if IRSCOPE_TEST_GPU is set, which makes `runOnVulkan` use a GPU instead of lavapipe.
 bool runsOnGpu();
 
-/// Whether IRSCOPE_TEST_EVERYTHING is set.
-bool testsEverything();
-
-/// A seeded sample of a long list, or all of it if `testsEverything`.
+/// Returns a seeded sample of a long list, or all of it if IRSCOPE_TEST_EVERYTHING is set.
 QStringList sample(const QStringList &all, int count);
 
-/// Whether packaging/test-drivers has installed its lavapipe.
+/// Returns true if packaging/test-drivers has installed its lavapipe.
 bool hasNewerDriver();
 
 } // namespace irscope::test

@@ -96,7 +96,7 @@ Outcome exportTo(const QString &target, const QString &path, const QStringList &
     return cli(QStringList{"export", path, "--target", target, "-o", scratch("out.spv")} + options);
 }
 
-QByteArray complaintsOf(const QString &environment, const QString &path = scratch("out.spv")) {
+QByteArray validationErrors(const QString &environment, const QString &path = scratch("out.spv")) {
     const Outcome verdict = run(hasNewerDriver() ? cached("test-drivers/bin/spirv-val") : "spirv-val",
                                 {"--target-env", environment, path});
     return verdict.status == 0 ? "" : "spirv-val: " + verdict.err;
@@ -159,7 +159,7 @@ private slots:
             QSKIP("packaging/test-kernels has not unpacked the kernels");
         const Outcome outcome = exportTo("vulkan", path, {"--kernel", kernel});
         QVERIFY2(outcome.status == 0, outcome.err);
-        QCOMPARE(complaintsOf("vulkan1.3"), "");
+        QCOMPARE(validationErrors("vulkan1.3"), "");
         if (!hasPocl())
             QSKIP("packaging/test-kernels has not installed PoCL");
         const std::array size = path.endsWith("images.cl") ? std::array{60, 1, 1} : std::array{5, 4, 1};
@@ -188,7 +188,7 @@ private slots:
             const Outcome outcome = exportTo("vulkan", caseFile("images.cl"),
                                              {passes, "--kernel", kernel, "--vulkan-version", "1.1"});
             QVERIFY2(outcome.status == 0, outcome.err);
-            QCOMPARE(complaintsOf("vulkan1.1"), "");
+            QCOMPARE(validationErrors("vulkan1.1"), "");
             QVERIFY(run("spirv-dis", {scratch("out.spv")}).out.contains("OpFunctionCall %v4float %look"));
         }
     }
@@ -249,7 +249,7 @@ private slots:
         QFETCH(Arguments, arguments);
         const Outcome outcome = exportTo("opencl", caseFile(file));
         QVERIFY2(outcome.status == 0 && !outcome.err.contains("imports "), outcome.err);
-        QCOMPARE(complaintsOf("opencl1.2"), "");
+        QCOMPARE(validationErrors("opencl1.2"), "");
         if (!hasPocl())
             QSKIP("packaging/test-kernels has not installed PoCL");
         const std::array size = kernel == "k" ? std::array{16, 1, 1} : std::array{5, 4, 1};
@@ -261,7 +261,7 @@ private slots:
     void openClAtomicsKeepTheirScopeAndOrder() {
         const Outcome outcome = exportTo("opencl", caseFile("atomic-scopes.cl"), {"--cflag=-cl-std=CL2.0"});
         QVERIFY2(outcome.status == 0, outcome.err);
-        QCOMPARE(complaintsOf("opencl2.0"), "");
+        QCOMPARE(validationErrors("opencl2.0"), "");
         // The device is scope 1 and the workgroup 2. 0x10 is seq_cst, 0x100 local and 0x200 global memory.
         const QString text = run("spirv-dis", {scratch("out.spv")}).out;
         QVERIFY(text.contains(QRegularExpression(R"(OpAtomicIAdd %uint %\w+ %uint_1 %uint_784 %uint_1\n)")));
@@ -278,13 +278,13 @@ private slots:
     void cppForOpenClIsKnownByItsExtension() {
         const Outcome outcome = exportTo("vulkan", caseFile("templates.clcpp"));
         QVERIFY2(outcome.status == 0, outcome.err);
-        QCOMPARE(complaintsOf("vulkan1.3"), "");
+        QCOMPARE(validationErrors("vulkan1.3"), "");
     }
 
     void aRefusedKernelDoesNotBlockItsSibling() {
         const QString path = caseFile("one-bad-sibling.cl");
         QCOMPARE(exportTo("vulkan", path, {"--kernel", "plain"}).status, 0);
-        QCOMPARE(complaintsOf("vulkan1.3"), "");
+        QCOMPARE(validationErrors("vulkan1.3"), "");
         QVERIFY(exportTo("vulkan", path, {"--kernel", "plian"}).err.contains("Did you mean 'plain'"));
         for (const QStringList &options : {QStringList(), QStringList{"--kernel", "talkative"}})
             QVERIFY(exportTo("vulkan", path, options).err.contains("printf"));
@@ -313,8 +313,7 @@ private slots:
         if (paths.isEmpty())
             QSKIP("packaging/test-kernels has not unpacked the kernels");
         // Clang rejects these: they are templates, need a macro from their host, or chain a comparison.
-        // piv.cl
-        // has no kernel.
+        // piv.cl has no kernel.
         paths.removeIf([](const QString &path) {
             return QStringList{"bin-voxels", "dfi", "med-mad-reject-2d", "median", "ocl-1liner-skel", "piv"}
                 .contains(QFileInfo(path).baseName());
@@ -328,14 +327,14 @@ private slots:
         QFETCH(QString, path);
         const Outcome forOpenCl = exportTo("opencl", path);
         QVERIFY2(forOpenCl.status == 0 && !forOpenCl.err.contains("imports "), forOpenCl.err);
-        QCOMPARE(complaintsOf("opencl1.2"), "");
+        QCOMPARE(validationErrors("opencl1.2"), "");
         const Outcome outcome = exportTo("vulkan", path, {"--reflect", scratch("out.json")});
         QVERIFY2(outcome.status == 0, outcome.err);
         const QStringList files =
             strings(QJsonDocument::fromJson(readFile(scratch("out.json")))["entry_points"], "file");
         QVERIFY(!files.isEmpty());
         for (const QString &file : files)
-            QCOMPARE(complaintsOf("vulkan1.3", scratch(QFileInfo(file).fileName())), "");
+            QCOMPARE(validationErrors("vulkan1.3", scratch(QFileInfo(file).fileName())), "");
     }
 };
 
