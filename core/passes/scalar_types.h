@@ -1,9 +1,8 @@
-/// The scalar types of OpenCL C and RenderScript, and the vectors of them.
+/// The scalar types of OpenCL C and RenderScript, and functions that treat scalars and vectors alike.
 #pragma once
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/IR/DerivedTypes.h>
-#include <llvm/IR/Value.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace irscope {
 
@@ -30,6 +29,22 @@ namespace irscope {
 /// Returns the bits of a scalar, or of one lane of a vector.
 [[nodiscard]] inline unsigned widthOf(const llvm::Value *value) {
     return value->getType()->getScalarSizeInBits();
+}
+
+/// Builds the integers that have the bits of a scalar or a vector.
+inline llvm::Value *bitsOf(llvm::IRBuilder<> &builder, llvm::Value *value) {
+    return builder.CreateBitCast(value, value->getType()->getWithNewType(builder.getIntNTy(widthOf(value))));
+}
+
+/// Extracts a lane of a vector. Returns a scalar as it is.
+inline llvm::Value *laneOf(llvm::IRBuilder<> &builder, llvm::Value *value, unsigned lane) {
+    return value->getType()->isVectorTy() ? builder.CreateExtractElement(value, lane) : value;
+}
+
+/// Inserts `part` into a lane of a vector. Returns `part` if `whole` is a scalar.
+inline llvm::Value *withLane(llvm::IRBuilder<> &builder, llvm::Value *whole, llvm::Value *part,
+                             unsigned lane) {
+    return whole->getType()->isVectorTy() ? builder.CreateInsertElement(whole, part, lane) : part;
 }
 
 } // namespace irscope

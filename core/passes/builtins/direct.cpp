@@ -19,9 +19,7 @@ struct Operands {
     [[nodiscard]] bool isScalar() const { return !type()->isVectorTy(); }
     [[nodiscard]] Value *call(Intrinsic::ID id) const { return builder.CreateIntrinsic(result, id, x); }
     [[nodiscard]] Value *real(double value) const { return ConstantFP::get(type(), value); }
-    [[nodiscard]] Value *bits(Value *value) const {
-        return builder.CreateBitCast(value, type()->getWithNewType(builder.getIntNTy(widthOf(value))));
-    }
+    [[nodiscard]] Value *bits(Value *value) const { return bitsOf(builder, value); }
     /// Builds OpenCL's value for a condition: true is 1 in a scalar and -1 in a vector.
     [[nodiscard]] Value *truth(Value *condition) const {
         return builder.CreateIntCast(condition, result, !isScalar());

@@ -35,7 +35,7 @@ std::string nameOfCopy(const Function &function) {
 const LibclcFile &libclcFile() {
     static std::unique_ptr<MemoryBuffer> mapping;
     static const LibclcFile file = [] {
-        // libclc has no build for Vulkan in distributions. This one uses nothing of its target.
+        // Distributions have no build of libclc for Vulkan. The one for NVPTX uses nothing of its target.
         SmallVector<std::string> paths;
         if (const char *given = getenv("IRSCOPE_LIBCLC"))
             paths.emplace_back(given);
@@ -163,7 +163,7 @@ Value *Libclc::expand(IRBuilder<> &builder, const Function &function, ArrayRef<V
     return result;
 }
 
-bool Libclc::isStraight(const Function &function) {
+bool Libclc::canBeExpanded(const Function &function) {
     return function.size() == 1 && !function.getReturnType()->isVoidTy() &&
            none_of(function.front(), IsaPred<AllocaInst>);
 }

@@ -7,7 +7,7 @@
 
 namespace irscope {
 
-/// Reads nothing before the first `find`, and after that only the functions that are asked for.
+/// Loads libclc lazily: the file at the first `find`, and then only the functions that are asked for.
 class Libclc final : llvm::ValueMaterializer, llvm::ValueMapTypeRemapper {
 public:
     explicit Libclc(llvm::Module &destination) : destination_(destination) {}
@@ -22,12 +22,12 @@ public:
     llvm::Value *call(llvm::IRBuilder<> &builder, const llvm::Function &function,
                       llvm::ArrayRef<llvm::Value *> arguments);
 
-    /// Builds the instructions of a function for which `isStraight` holds, and returns its result.
+    /// Builds the instructions of a function for which `canBeExpanded` holds, and returns its result.
     llvm::Value *expand(llvm::IRBuilder<> &builder, const llvm::Function &function,
                         llvm::ArrayRef<llvm::Value *> arguments);
 
     /// Returns true if the function is one block without stack slots.
-    [[nodiscard]] static bool isStraight(const llvm::Function &function);
+    [[nodiscard]] static bool canBeExpanded(const llvm::Function &function);
 
     /// Returns true for a function that `call` has made.
     [[nodiscard]] static bool isCopy(const llvm::Function &function);

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t shortLength = 16;
 
 bool isShort(const Function &function) {
-    return Libclc::isStraight(function) && function.front().size() <= shortLength;
+    return Libclc::canBeExpanded(function) && function.front().size() <= shortLength;
 }
 
 bool hasSecondResult(StringRef name) {
@@ -46,14 +46,11 @@ struct LibraryCall {
                                          whole, resize(builder, part, type->getScalarType()), lane);
             };
             SmallVector<Value *> x;
-            for (auto [argument, type] : zip_equal(arguments, function->getFunctionType()->params())) {
-                const bool isSplit = calls > 1 && argument->getType()->isVectorTy();
-                x.push_back(type->isPointerTy()
-                                ? slot
-                                : resize(builder,
-                                         isSplit ? builder.CreateExtractElement(argument, lane) : argument,
-                                         type));
-            }
+            for (auto [argument, type] : zip_equal(arguments, function->getFunctionType()->params()))
+                x.push_back(
+                    type->isPointerTy()
+                        ? slot
+                        : resize(builder, calls > 1 ? laneOf(builder, argument, lane) : argument, type));
             keep(results[0],
                  callCorrected(builder, builtin, x, [&](IRBuilder<> &at, ArrayRef<Value *> operands) {
                      return isExpanded ? library->expand(at, *function, operands)
@@ -116,7 +113,7 @@ Lowering lowerWithLibclc(const BuiltinSignature &builtin, Type *result, Libclc &
     const LibraryCall call{builtin,
                            &library,
                            function,
-                           !isPerLane && Libclc::isStraight(*function),
+                           !isPerLane && Libclc::canBeExpanded(*function),
                            calls,
                            result,
                            last.isPointer ? last.valueType(context) : nullptr,

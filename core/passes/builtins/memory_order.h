@@ -7,6 +7,12 @@
 
 namespace irscope {
 
+/// Returns true for the name of one of OpenCL's fences.
+[[nodiscard]] inline bool isFenceName(llvm::StringRef name) {
+    return name == "mem_fence" || name == "read_mem_fence" || name == "write_mem_fence" ||
+           name == "atomic_work_item_fence";
+}
+
 /// Returns the strongest order if the argument is absent or not constant.
 [[nodiscard]] inline llvm::AtomicOrdering memoryOrderAt(llvm::ArrayRef<llvm::Value *> arguments,
                                                         size_t position) {

@@ -92,23 +92,21 @@ private:
         // libclc's error bounds do not depend on the last bit of a near tie, and it has hundreds of these.
         const bool isExact = !Libclc::isCopy(*call.getFunction());
         Type *type = call.getType();
-        Function *&helper = fusers_[{type->getScalarType(), isExact}];
-        helper = helper ? helper : makeFuser(type->getScalarType(), isExact);
+        Function *&helper = fmaFunctions_[{type->getScalarType(), isExact}];
+        helper = helper ? helper : defineFma(type->getScalarType(), isExact);
         if (isExact)
             remarks_.passed(call, "Fused",
                             "calls " + ValueNames()(*helper) + ": Vulkan's own fma may round twice");
         Value *result = PoisonValue::get(type);
         for (unsigned lane = 0; lane < lanesOf(type); ++lane) {
-            const auto x = map_to_vector(cast<CallInst>(call).args(), [&](Value *operand) {
-                return type->isVectorTy() ? builder.CreateExtractElement(operand, lane) : operand;
-            });
-            Value *part = builder.CreateCall(helper, x);
-            result = type->isVectorTy() ? builder.CreateInsertElement(result, part, lane) : part;
+            const auto x = map_to_vector(cast<CallInst>(call).args(),
+                                         [&](Value *operand) { return laneOf(builder, operand, lane); });
+            result = withLane(builder, result, builder.CreateCall(helper, x), lane);
         }
         replaceInstruction(call, result);
     }
 
-    Function *makeFuser(Type *type, bool isExact) {
+    Function *defineFma(Type *type, bool isExact) {
         Function *helper = Function::Create(
             FunctionType::get(type, {type, type, type}, false), GlobalValue::InternalLinkage,
             formatv("fma.{0}.f{1}", isExact ? "exact" : "compensated", type->getScalarSizeInBits()), module_);
@@ -135,14 +133,14 @@ private:
     Module &module_;
     const Remarks &remarks_;
     Libclc library_;
-    std::map<std::pair<Type *, bool>, Function *> fusers_;
+    std::map<std::pair<Type *, bool>, Function *> fmaFunctions_;
 };
 
 } // namespace
 
 void makeMathsPrecise(Module &module, const Remarks &remarks) {
     PreciseMaths maths(module, remarks);
-    // Linked functions are appended to the module, so they get their turn too.
+    // Linked functions are appended to the module, so this loop visits them too.
     for (Function &function : module)
         for (Instruction &instruction : make_early_inc_range(instructions(function)))
             maths.rewrite(instruction);

@@ -35,16 +35,13 @@ public:
         return b.CreateZExtOrTrunc(integer, integer->getType()->getWithNewBitWidth(bits));
     }
 
-    Value *bitsOf(Value *real) {
-        return b.CreateBitCast(real, real->getType()->getWithNewType(b.getIntNTy(widthOf(real))));
-    }
-
     Value *magnitudeBits(Value *real) {
-        return b.CreateAnd(bitsOf(real), APInt::getSignedMaxValue(widthOf(real)));
+        return b.CreateAnd(bitsOf(b, real), APInt::getSignedMaxValue(widthOf(real)));
     }
 
     Value *compareWithInfinity(CmpInst::Predicate predicate, Value *real) {
-        return b.CreateICmp(predicate, magnitudeBits(real), bitsOf(ConstantFP::getInfinity(real->getType())));
+        return b.CreateICmp(predicate, magnitudeBits(real),
+                            bitsOf(b, ConstantFP::getInfinity(real->getType())));
     }
 
     /// `amount` is an `i32` below the width. legalize-vectors shifts beyond 64 bits only by constants.
@@ -74,7 +71,7 @@ public:
         // What remains of the exponent field is the implicit bit.
         Value *significand = b.CreateSub(bits, b.CreateShl(resize(steps, widthOf(bits)), fractionBits));
         const int least = APFloat::semanticsMinExponent(formatOf(real)) - int(fractionBits);
-        return {b.CreateIsNeg(bitsOf(real)), resize(significand, width),
+        return {b.CreateIsNeg(bitsOf(b, real)), resize(significand, width),
                 b.CreateAdd(steps, like(steps, least))};
     }
 
@@ -155,7 +152,7 @@ public:
     /// Veltkamp's multiplication does.
     std::pair<Value *, Value *> halves(Value *real) {
         const unsigned low = (APFloat::semanticsPrecision(formatOf(real)) + 1) / 2;
-        Value *bits = bitsOf(real);
+        Value *bits = bitsOf(b, real);
         bits = b.CreateAdd(bits, like(bits, APInt::getOneBitSet(widthOf(bits), low - 1)));
         Value *high =
             b.CreateBitCast(b.CreateAnd(bits, APInt::getBitsSetFrom(widthOf(bits), low)), real->getType());
@@ -199,7 +196,7 @@ Value *floatFromHalfBits(IRBuilder<> &b, Value *bits) {
         b.CreateSelect(b.CreateICmpULT(magnitude, word(0x7C00)), word(0x38000000), word(0x70000000));
     Value *normal = b.CreateAdd(b.CreateShl(magnitude, 13), rebias);
     Value *subnormal =
-        soft.bitsOf(b.CreateFMul(b.CreateUIToFP(magnitude, real), ConstantFP::get(real, 0x1p-24)));
+        bitsOf(b, b.CreateFMul(b.CreateUIToFP(magnitude, real), ConstantFP::get(real, 0x1p-24)));
     Value *result = b.CreateSelect(b.CreateICmpULT(magnitude, word(0x400)), subnormal, normal);
     return b.CreateBitCast(b.CreateOr(result, b.CreateShl(b.CreateAnd(bits, 0x8000), 16)), real);
 }

@@ -1,7 +1,6 @@
 #include "passes/builtins/lowering.h"
 #include "passes/builtins/memory_order.h"
 #include "passes/resources/resource.h"
-#include "passes/scalar_types.h"
 #include "passes/vulkan/instructions.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -19,8 +18,8 @@ spv::Scope forVulkan(spv::Scope scope) {
                                                                            : spv::Scope::Workgroup;
 }
 
-/// Builds a store that happens only if `skips` is false. A lowering must not split its block, so where
-/// others could see the difference, the branch is in a function.
+/// Builds a store that happens only if `skips` is false. A lowering must not split its block, so the branch
+/// is in a function. A stack slot is always written, since no other invocation can see it.
 void storeUnless(IRBuilder<> &builder, Value *skips, Value *value, Value *pointer, Align align) {
     if (isa<AllocaInst>(getUnderlyingObject(pointer))) {
         builder.CreateAlignedStore(value, pointer, align);
@@ -171,8 +170,7 @@ Lowering lowerSynchronisation(const BuiltinSignature &builtin, const FunctionTyp
             return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
                 return createBarrier(builder, x[0], forVulkan(memoryScopeAt(x, 1, spv::Scope::Workgroup)));
             };
-        if (is_contained<StringRef>(
-                {"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"}, name))
+        if (isFenceName(name))
             return [=](IRBuilder<> &builder, ArrayRef<Value *> x) {
                 return createMemoryFence(builder, x[0], forVulkan(memoryScopeAt(x, 2, spv::Scope::Device)));
             };

@@ -31,13 +31,10 @@ struct VectorAccess {
         for (unsigned lane = 0; lane < lanesOf(type); ++lane) {
             Value *pointer =
                 builder.CreateGEP(element, x.back(), lane ? builder.CreateAdd(first, number(lane)) : first);
-            if (stores) {
-                builder.CreateStore(type == element ? whole : builder.CreateExtractElement(whole, lane),
-                                    pointer);
-            } else {
-                Value *part = builder.CreateLoad(element, pointer);
-                whole = type == element ? part : builder.CreateInsertElement(whole, part, lane);
-            }
+            if (stores)
+                builder.CreateStore(laneOf(builder, whole, lane), pointer);
+            else
+                whole = withLane(builder, whole, builder.CreateLoad(element, pointer), lane);
         }
         return convertsHalf && !stores ? floatFromHalfBits(builder, whole) : whole;
     }

@@ -1,6 +1,7 @@
 #include "passes/images/image_access.h"
 
 #include "passes/resources/resource.h"
+#include "passes/scalar_types.h"
 #include "passes/types/arithmetic.h"
 #include "passes/vulkan/instructions.h"
 
@@ -18,10 +19,6 @@ constexpr unsigned orderRgba = 0x10B5;
 constexpr unsigned signedInt8 = 0x10D7;
 constexpr unsigned unsignedInt8 = 0x10DA;
 constexpr unsigned dataTypeFloat = 0x10DE;
-
-Value *laneOf(IRBuilder<> &builder, Value *value, unsigned lane) {
-    return value->getType()->isVectorTy() ? builder.CreateExtractElement(value, lane) : value;
-}
 
 Value *vectorOf(IRBuilder<> &builder, ArrayRef<Value *> lanes) {
     if (lanes.size() == 1)
@@ -227,7 +224,7 @@ Value *ImageAccess::readWithVulkanSampler(Value *coordinates, Value *sampler) {
                      MemoryEffects::none(), 0b100);
 }
 
-/// Vulkan leaves an integer undefined that does not fit the format.
+/// Clamps integers to the image's format. Vulkan leaves a value that does not fit undefined.
 Value *ImageAccess::saturate(Value *colour) {
     const bool isSigned = texel_ == Texel::Signed;
     Value *dataType = property(ImageProperty::DataType);

@@ -60,8 +60,7 @@ Value *lowerFence(IRBuilder<> &builder, ArrayRef<Value *> x, StringRef name) {
                                {word(waiting), word(memoryScopeAt(x, 1, waiting)),
                                 word(semanticsOf(AtomicOrdering::SequentiallyConsistent, memory))});
     }
-    if (!is_contained<StringRef>({"mem_fence", "read_mem_fence", "write_mem_fence", "atomic_work_item_fence"},
-                                 name))
+    if (!isFenceName(name))
         return nullptr;
     const AtomicOrdering ordering = x.size() > 1 ? memoryOrderAt(x, 1) : AtomicOrdering::AcquireRelease;
     return callInstruction(
@@ -90,7 +89,7 @@ Value *lowerSynchronisationForOpenCl(IRBuilder<> &builder, CallInst &call, const
     return lowering ? lowering(builder, arguments) : nullptr;
 }
 
-Value *spellAtomic(IRBuilder<> &builder, Instruction &instruction) {
+Value *lowerAtomicInstruction(IRBuilder<> &builder, Instruction &instruction) {
     Type *word =
         instruction.isAtomic() && !isa<FenceInst>(instruction) ? instruction.getAccessType() : nullptr;
     if (!word || !(word->isIntegerTy(32) || word->isIntegerTy(64)))

@@ -174,7 +174,7 @@ PreservedAnalyses LegalizeOpenClPass::run(Module &module, ModuleAnalysisManager 
             return value;
         });
         changed |= simplifyNullPointers(function);
-        if (replaceAll(function, spellAtomic)) {
+        if (replaceAll(function, lowerAtomicInstruction)) {
             foldPairs(function);
             changed = true;
         }

@@ -71,9 +71,7 @@ PreservedAnalyses DirectResourceAccessPass::run(Module &module, ModuleAnalysisMa
                            " itself: every call passes it for " + names(*parameter));
     for (const auto &[parameter, reason, becauseOfCalls] : plan.kept)
         if (!specialize_ || !becauseOfCalls)
-            remarks.missed(*parameter->getParent(), "ParameterKept",
-                           "kept " + names(*parameter) + " a parameter of " + names(*parameter->getParent()) +
-                               ": " + reason);
+            reportKeptParameter(remarks, *parameter->getParent(), *parameter, reason);
 
     // Each fetch is inserted at the top, so this leaves them in the order of the parameters.
     for (const auto &[parameter, info] : reverse(plan.direct))

@@ -19,10 +19,10 @@ public:
     void make() {
         moveToEntry(builder_, kernel_);
         for (auto [argument, plan] : zip_equal(kernel_.args(), plan_.arguments)) {
-            Value *value = plan.kind == ArgumentPlan::Buffer         ? buffer(argument, plan)
-                           : plan.kind == ArgumentPlan::Handle       ? handle(argument, plan)
-                           : plan.kind == ArgumentPlan::PushConstant ? pushConstant(argument, plan)
-                                                                     : workgroupArray(argument, plan);
+            Value *value = plan.kind == KernelArgument::Buffer         ? buffer(argument, plan)
+                           : plan.kind == KernelArgument::Handle       ? handle(argument, plan)
+                           : plan.kind == KernelArgument::PushConstant ? pushConstant(argument, plan)
+                                                                       : workgroupArray(argument, plan);
             argument.mutateType(value->getType());
             argument.replaceAllUsesWith(value);
             replacements_.push_back(value);
@@ -38,10 +38,10 @@ private:
         remarks_.passed(kernel_, tag, names_(argument) + " of " + names_(kernel_) + " becomes " + what);
     }
 
-    void describe(const Argument &argument, KernelArgument::Kind kind, Type *type, unsigned number) {
+    void describe(const Argument &argument, const ArgumentPlan &plan, unsigned number) {
         const bool isConstant = argument.getType() == builder_.getPtrTy(space::constant);
-        described_.push_back({kind, resourceNameOf(argument).substr(kernel_.getName().size() + 1), type,
-                              number,
+        described_.push_back({plan.kind, resourceNameOf(argument).substr(kernel_.getName().size() + 1),
+                              plan.type, number,
                               isConstant || noteOn(argument, "kernel_arg_type_qual").contains("restrict")});
     }
 
@@ -51,7 +51,7 @@ private:
                                     builder_.CreateGlobalString(name, "name." + name, 0));
         if (argument.hasName())
             handle->setName(argument.getName() + ".handle");
-        describe(argument, KernelArgument::Buffer, plan.type, plan.number);
+        describe(argument, plan, plan.number);
         report(argument, "Buffer",
                formatv("a {0} storage buffer at set 0, binding {1}",
                        plan.isWritable ? "writable" : "read-only", plan.number));
@@ -64,7 +64,7 @@ private:
         const std::optional<ImageType> image = imageTypeOf(*plan.type);
         std::string descriptor = image ? image->descriptorType() : "sampler";
         std::ranges::replace(descriptor, '_', ' ');
-        describe(argument, KernelArgument::Handle, plan.type, plan.number);
+        describe(argument, plan, plan.number);
         report(argument, image ? "Image" : "Sampler",
                formatv("a {0} at set 0, binding {1}", descriptor, plan.number));
         return fetchHandle(builder_, plan.type, plan.number,
@@ -76,7 +76,7 @@ private:
             return *block_;
         SmallVector<Type *> members;
         for (const ArgumentPlan &plan : plan_.arguments)
-            if (plan.kind == ArgumentPlan::PushConstant)
+            if (plan.kind == KernelArgument::PushConstant)
                 members.push_back(plan.type);
         const std::string name = kernel_.getName().str() + ".arguments";
         block_ = new GlobalVariable(module_, StructType::create(members, name), false,
@@ -89,7 +89,7 @@ private:
     Value *pushConstant(const Argument &argument, const ArgumentPlan &plan) {
         auto *type = cast<StructType>(pushConstants().getValueType());
         const uint64_t offset = module_.getDataLayout().getStructLayout(type)->getElementOffset(plan.number);
-        describe(argument, KernelArgument::PushConstant, plan.type, offset);
+        describe(argument, plan, offset);
         report(argument, "PushConstant", "the push constant at offset " + std::to_string(offset));
         Value *value = builder_.CreateLoad(plan.type, builder_.CreateStructGEP(type, block_, plan.number));
         if (!argument.hasByValAttr())
@@ -114,7 +114,7 @@ private:
         if (plan.number == 0) {
             const unsigned id = nextLengthId_++;
             setSpecializedLength(*array, {id, unsigned(module_.getDataLayout().getTypeAllocSize(plan.type))});
-            describe(argument, KernelArgument::WorkgroupArray, plan.type, id);
+            describe(argument, plan, id);
             report(argument, "WorkgroupArray",
                    formatv("the workgroup array {0}, whose length is the specialisation constant {1}",
                            names_(*array), id));
@@ -140,10 +140,9 @@ private:
         setArguments(entry, described_);
         kernel_.replaceAllUsesWith(&entry);
         kernel_.eraseFromParent();
-        const auto [x, y, z] = workgroupSizeOf(entry);
         remarks_.passed(entry, "EntryPoint",
                         names_(entry) + " becomes a compute entry point " +
-                            (plan_.size ? formatv("with workgroups of {0}x{1}x{2}", x, y, z).str()
+                            (plan_.size ? "with workgroups of " + printWorkgroupSize(*plan_.size)
                                         : "whose workgroup size is the specialisation constants 0, 1 and 2"));
     }
 

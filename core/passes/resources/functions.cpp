@@ -139,7 +139,7 @@ CallOrder callOrder(ArrayRef<Function *> roots) {
 
 void retargetToVulkan(Module &module) {
     if (!module.getTargetTriple().isVulkanOS())
-        module.setTargetTriple(Triple("spirv-unknown-vulkan1.3-compute"));
+        module.setTargetTriple(Triple(vulkanTriple));
     module.setDataLayout(module.getTargetTriple().computeDataLayout());
     for (NamedMDNode &node : make_early_inc_range(module.named_metadata()))
         if (node.getName().starts_with("opencl."))

@@ -41,6 +41,8 @@ struct CallOrder {
 
 [[nodiscard]] CallOrder callOrder(llvm::ArrayRef<llvm::Function *> roots);
 
+constexpr const char *vulkanTriple = "spirv-unknown-vulkan1.3-compute";
+
 /// Sets the module's triple and data layout to Vulkan's.
 void retargetToVulkan(llvm::Module &module);
 

@@ -17,6 +17,10 @@ constexpr const char *elementAttribute = "irscope.element-bytes";
 
 } // namespace
 
+std::string printWorkgroupSize(const WorkgroupSize &size) {
+    return formatv("{0}x{1}x{2}", size[0], size[1], size[2]);
+}
+
 void setWorkgroupSize(Function &entry, const std::optional<WorkgroupSize> &size) {
     const auto [x, y, z] = size.value_or(WorkgroupSize{1, 1, 1});
     entry.addFnAttr(sizeAttribute, formatv("{0},{1},{2}", x, y, z).str());

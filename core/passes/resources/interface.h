@@ -1,4 +1,4 @@
-/// What an entry point asks of its host, as the IR records it: sizes to specialise, and the arguments.
+/// Records in the IR what an entry point needs from its host: its arguments and specialisation constants.
 #pragma once
 
 #include <llvm/IR/Function.h>
@@ -12,6 +12,9 @@
 namespace irscope {
 
 using WorkgroupSize = std::array<unsigned, 3>;
+
+/// Returns text such as "8x8x1".
+[[nodiscard]] std::string printWorkgroupSize(const WorkgroupSize &size);
 
 /// Without a size, the extents are the specialisation constants 0, 1 and 2, which default to 1.
 void setWorkgroupSize(llvm::Function &entry, const std::optional<WorkgroupSize> &size);
@@ -44,6 +47,7 @@ void setSpecializedLength(llvm::GlobalVariable &array, SpecializedLength length)
 
 /// An argument of the kernel that an entry point was made of. It outlasts the removal of unused arguments.
 struct KernelArgument {
+    /// A handle is an image or a sampler.
     enum Kind : std::uint8_t { Buffer, PushConstant, WorkgroupArray, Handle };
 
     Kind kind;

@@ -132,14 +132,14 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
         };
         Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
         if (holdsOnlyNumbers(type)) {
-            plan.arguments.push_back({ArgumentPlan::PushConstant, type, members++});
+            plan.arguments.push_back({KernelArgument::PushConstant, type, members++});
             continue;
         }
         if (const std::optional<ImageType> image = imageTypeOf(*type);
             !argument.hasByValAttr() && (image || isSamplerType(*type))) {
             if (image && image->obstacle())
                 refuse(image->obstacle());
-            plan.arguments.push_back({ArgumentPlan::Handle, type, bindings++});
+            plan.arguments.push_back({KernelArgument::Handle, type, bindings++});
             continue;
         }
         if (!type->isPointerTy() || argument.hasByValAttr()) {
@@ -154,14 +154,14 @@ KernelPlan planKernel(Function &kernel, const KernelOptions &options,
         if (!holdsOnlyNumbers(element))
             refuse("points to pointers, which a Vulkan buffer cannot hold");
         else if (addressSpace == space::global || addressSpace == space::constant)
-            plan.arguments.push_back({ArgumentPlan::Buffer, element, bindings++,
+            plan.arguments.push_back({KernelArgument::Buffer, element, bindings++,
                                       usage.isWritten && addressSpace == space::global});
         else if (addressSpace != space::workgroup)
             refuse("points into address space " + std::to_string(addressSpace) +
                    ", which is not global, constant or local memory");
         else
             plan.arguments.push_back(
-                {ArgumentPlan::WorkgroupArray, element, options.localElements.value_or(0)});
+                {KernelArgument::WorkgroupArray, element, options.localElements.value_or(0)});
     }
     return plan;
 }

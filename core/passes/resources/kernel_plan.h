@@ -19,8 +19,7 @@ struct KernelOptions {
 };
 
 struct ArgumentPlan {
-    enum Kind { Buffer, PushConstant, WorkgroupArray, Handle }; ///< A handle is an image or a sampler.
-    Kind kind;
+    KernelArgument::Kind kind;
     llvm::Type *type; ///< The type of the value, or of one element.
     /// A binding, a push constant's position in its block, or a workgroup array's length, which is
     /// 0 if the host chooses it.

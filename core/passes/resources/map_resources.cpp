@@ -184,8 +184,8 @@ std::string MapResourcesPass::setParameter(StringRef parameter) {
 
 void MapResourcesPass::printPipeline(raw_ostream &stream, function_ref<StringRef(StringRef)>) const {
     SmallVector<std::string> parameters;
-    if (const auto &size = options_.localSize)
-        parameters.push_back(formatv("local-size={0}x{1}x{2}", (*size)[0], (*size)[1], (*size)[2]));
+    if (options_.localSize)
+        parameters.push_back("local-size=" + printWorkgroupSize(*options_.localSize));
     if (options_.localElements)
         parameters.push_back("local-elements=" + std::to_string(*options_.localElements));
     stream << pipelineName << (parameters.empty() ? "" : "<" + join(parameters, ";") + ">");

@@ -223,6 +223,14 @@ ParameterPlan planParameters(Module &module, FetchCache &fetches) {
     return Planner(module, fetches).plan();
 }
 
+void reportKeptParameter(const Remarks &remarks, const Value &where, const Argument &parameter,
+                         const std::string &reason) {
+    ValueNames names;
+    remarks.missed(where, "ParameterKept",
+                   "kept " + names(parameter) + " a parameter of " + names(*parameter.getParent()) + ": " +
+                       reason);
+}
+
 std::string describeUnresolved(const PointerInfo &info) {
     if (info.root)
         return "its own parameter " + ValueNames()(*info.root) + ", which is not one known resource";

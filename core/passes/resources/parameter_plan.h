@@ -29,6 +29,10 @@ struct ParameterPlan {
 
 [[nodiscard]] ParameterPlan planParameters(llvm::Module &module, FetchCache &fetches);
 
+/// Emits the remark that says why a parameter stays.
+void reportKeptParameter(const Remarks &remarks, const llvm::Value &where, const llvm::Argument &parameter,
+                         const std::string &reason);
+
 /// Describes, for a remark, an argument that is not a resource or is the caller's own parameter.
 [[nodiscard]] std::string describeUnresolved(const PointerInfo &info);
 

@@ -49,7 +49,8 @@ public:
             if (bindable_.contains(function) || canBeCopied(*function))
                 bindable_[function].push_back(kept.parameter);
             else
-                refuse(*function, *kept.parameter, kept.reason + ", and the function cannot be copied");
+                reportKeptParameter(remarks_, *function, *kept.parameter,
+                                    kept.reason + ", and the function cannot be copied");
         }
     }
 
@@ -64,13 +65,6 @@ public:
     }
 
 private:
-    void refuse(const Value &where, const Argument &parameter, const std::string &reason) {
-        ValueNames names;
-        remarks_.missed(where, "ParameterKept",
-                        "kept " + names(parameter) + " a parameter of " + names(*parameter.getParent()) +
-                            ": " + reason);
-    }
-
     void redirectCallsIn(Function &caller) {
         std::vector<CallBase *> calls;
         for (Instruction &instruction : instructions(caller))
@@ -109,7 +103,8 @@ private:
         Combination combination;
         for (const Argument *parameter : bindable_.at(call.getCalledFunction())) {
             const auto keep = [&](const std::string &reason) {
-                refuse(call, *parameter, ValueNames()(*call.getFunction()) + " " + reason);
+                reportKeptParameter(remarks_, call, *parameter,
+                                    ValueNames()(*call.getFunction()) + " " + reason);
             };
             const PointerInfo info = pointers.of(call.getArgOperand(parameter->getArgNo()));
             if (!isa<CallInst>(call) || call.isMustTailCall()) {
@@ -134,8 +129,8 @@ private:
             return found->second;
         Function *original = originals_.lookup_or(&helper, &helper);
         if (copyCounts_[original] == maxCopies) {
-            refuse(call, *helper.getArg(combination.begin()->first),
-                   "the function has " + std::to_string(maxCopies) + " copies already");
+            reportKeptParameter(remarks_, call, *helper.getArg(combination.begin()->first),
+                                "the function has " + std::to_string(maxCopies) + " copies already");
             return nullptr;
         }
         Function &copy = makeCopy(helper, combination);

@@ -21,10 +21,6 @@ Value *like(Value *model, const APInt &number) {
     return ConstantInt::get(model->getType(), number);
 }
 
-Value *bitsOf(IRBuilder<> &b, Value *real) {
-    return b.CreateBitCast(real, real->getType()->getWithNewType(b.getIntNTy(widthOf(real))));
-}
-
 Value *reverseGroups(IRBuilder<> &b, Value *x, unsigned group) {
     Value *result = nullptr;
     for (unsigned at = 0; at < widthOf(x); at += group) {

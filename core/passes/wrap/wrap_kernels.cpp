@@ -256,8 +256,8 @@ void WrapKernelsPass::printPipeline(raw_ostream &stream, function_ref<StringRef(
     SmallVector<std::string> parameters;
     for (const std::string &kernel : kernels_)
         parameters.push_back("kernel=" + kernel);
-    if (const auto &size = localSize_)
-        parameters.push_back(formatv("local-size={0}x{1}x{2}", (*size)[0], (*size)[1], (*size)[2]));
+    if (localSize_)
+        parameters.push_back("local-size=" + printWorkgroupSize(*localSize_));
     stream << pipelineName << (parameters.empty() ? "" : "<" + join(parameters, ";") + ">");
 }
 

@@ -4,7 +4,7 @@
 /// kernel cannot be wrapped, the pass reports every cause and changes nothing.
 #pragma once
 
-#include "passes/resources/kernel_plan.h"
+#include "passes/resources/interface.h"
 
 #include <llvm/IR/PassManager.h>
 

@@ -79,8 +79,7 @@ bool isLaidOutAlike(Type *type, const DataLayout &one, const DataLayout &other) 
 class Planner {
 public:
     Planner(Module &module, const Remarks &remarks)
-        : module_(module), remarks_(remarks),
-          vulkan_(Triple("spirv-unknown-vulkan1.3-compute").computeDataLayout()) {}
+        : module_(module), remarks_(remarks), vulkan_(Triple(vulkanTriple).computeDataLayout()) {}
 
     WrapPlan run(ArrayRef<std::string> named) {
         const auto listed = listedStrings(module_, "#rs_export_foreach_name");

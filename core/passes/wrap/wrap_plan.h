@@ -2,7 +2,6 @@
 #pragma once
 
 #include "passes/builtins/lowering.h"
-#include "passes/resources/builtins.h"
 
 namespace irscope {
 
