@@ -49,19 +49,19 @@ LoggedModule::LoggedModule(Tables &tables, Annotations &annotations, PendingStep
     byId_[preamble.global.id()] = &preamble;
 }
 
+LoggedModule::Member *LoggedModule::addMember(const std::string &name, bool isNamed, Kind kind) {
+    Member &made = members_.emplace_back(Member{LoggedGlobal(isNamed ? name : "", kind, tables_), name});
+    return byId_[made.global.id()] = unversioned_.emplace_back(&made);
+}
+
 LoggedModule::Member &LoggedModule::member(const std::string &name, bool isNamed, Kind kind) {
-    const auto make = [&](const std::string &own) {
-        Member &made = members_.emplace_back(Member{LoggedGlobal(isNamed ? own : "", kind, tables_), own});
-        return byId_[made.global.id()] = unversioned_.emplace_back(&made);
-    };
     const std::optional<std::uint32_t> index = isNamed ? std::nullopt : numberOf(name);
     if (!index || *index > byNumber_.size() + maxNumberGap) {
-        isNamed = true;
         Member *&known = byName_[name];
-        return *(known = known ? known : make(name));
+        return *(known = known ? known : addMember(name, true, kind));
     }
     while (byNumber_.size() <= *index)
-        byNumber_.push_back(make(std::to_string(byNumber_.size())));
+        byNumber_.push_back(addMember(std::to_string(byNumber_.size()), false, kind));
     return *byNumber_[*index];
 }
 
@@ -190,7 +190,7 @@ StepIndex LoggedModule::attribute(Member &member, const DumpComparison &result, 
         for (const MaybeStep step : {member.userChanged, lastChange_})
             if (isOpen(step))
                 return *step;
-    return preceding ? *preceding : unloggedStep("[not logged]");
+    return preceding ? *preceding : unloggedStep();
 }
 
 /// Adds a version and returns its step, which is never before the step of the previous version.
@@ -210,7 +210,7 @@ void LoggedModule::addRemoval(Member &member, StepIndex step) {
     if (step == member.created) {
         if (step == unlogged_)
             unlogged_.reset();
-        step = step < pendingSteps_.latest() ? pendingSteps_.latest() : unloggedStep("[not logged]");
+        step = step < pendingSteps_.latest() ? pendingSteps_.latest() : unloggedStep();
     }
     pendingSteps_[step].changes.emplace_back(record::Removed{member.global.id()});
     member.isAlive = false;
@@ -264,7 +264,7 @@ void LoggedModule::expectOutliner(const Dump &dump) {
         llvm::none_of(dump.pieces, isFirstToShow))
         return;
     unlogged_.reset();
-    outliner_ = unloggedStep("[not logged]");
+    outliner_ = unloggedStep();
     note(*outliner_, "The machine outliner has run, and the log has no dump for it.");
 }
 
@@ -392,7 +392,7 @@ void LoggedModule::readBlocks(const Dump &dump, ValueId function, DumpContext du
     const std::vector<ValueId> oldReferences = member.global.references();
     const auto globals = [&](StringRef name) { return globalId(name); };
     ParseContext context{tables_, annotations_, globals};
-    const bool hadLooseEnds = member.global.hasUndefinedValues();
+    const bool hadUndefinedValues = member.global.hasUndefinedValues();
     const bool isRegion = dump.form == Dump::Form::Region;
     const DumpComparison result =
         member.global.readBlocks(dump.code, isRegion, dumpContext.continuesLoop, context);
@@ -401,7 +401,7 @@ void LoggedModule::readBlocks(const Dump &dump, ValueId function, DumpContext du
             note(*dumpContext.after, noEarlierDump);
         record(member, attribute(member, result, AttributionHint::None), oldReferences);
         member.maybeChangedBy = member.changed;
-        if (member.global.hasUndefinedValues() && !hadLooseEnds && member.changed != input_)
+        if (member.global.hasUndefinedValues() && !hadUndefinedValues && member.changed != input_)
             note(*member.changed, std::string("The dump shows only the ") + (isRegion ? "region" : "loop") +
                                       ". The rest of the function may be out of date.");
     } else if (result.isRenumbered && !pendingSteps_.isUnsettled(member.maybeChangedBy)) {
@@ -456,10 +456,8 @@ void LoggedModule::renumber(const Dump &dump) {
     for (const auto [index, match] : llvm::enumerate(matches)) {
         if (!match && index < byNumber_.size() && placed.insert(byNumber_[index]).second)
             match = byNumber_[index];
-        if (!match) {
-            match = &members_.emplace_back(Member{LoggedGlobal({}, pieces[index]->kind, tables_)});
-            byId_[match->global.id()] = unversioned_.emplace_back(match);
-        }
+        if (!match)
+            match = addMember({}, false, pieces[index]->kind);
         match->name = std::to_string(index);
     }
     byNumber_ = std::move(matches);

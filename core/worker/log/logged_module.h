@@ -76,6 +76,7 @@ private:
     /// The reason why the pass just before the dump may not have caused a difference.
     enum class AttributionHint : std::uint8_t { None, SideEffect, Dead };
 
+    Member *addMember(const std::string &name, bool isNamed, Version::Kind kind);
     Member &member(const std::string &name, bool isNamed, Version::Kind kind);
     ValueId globalId(llvm::StringRef printed);
     void update(Member &member, llvm::StringRef text, const Dump::Piece &piece);
@@ -84,7 +85,7 @@ private:
     void removeAbsent(const Dump &dump);
     [[nodiscard]] MaybeStep precedingStep(const Member &member);
     StepIndex attribute(Member &member, const DumpComparison &result, AttributionHint hint);
-    StepIndex unloggedStep(const char *pass);
+    StepIndex unloggedStep(const char *pass = "[not logged]");
     void record(Member &member, StepIndex step, const std::vector<ValueId> &oldReferences);
     StepIndex addVersion(Member &member, StepIndex step, const Version &version);
     void attributeToModulePass(Member &member, llvm::StringRef text, DumpComparison &result);

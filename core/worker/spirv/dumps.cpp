@@ -31,12 +31,12 @@ std::uint32_t idShownBy(StringRef name) {
 
 } // namespace
 
-DumpNumbering::Namesakes DumpNumbering::namesakesIn(const std::vector<Statement> &statements) {
-    Namesakes namesakes;
+DumpNumbering::IdsByName DumpNumbering::idsByNameIn(const std::vector<Statement> &statements) {
+    IdsByName idsByName;
     std::map<std::string_view, std::pair<std::vector<Named> *, std::size_t>> places;
     for (const Statement &statement : statements) {
         if (statement.text.starts_with("OpName ") && statement.idRefs.size() == 1) {
-            std::vector<Named> &group = namesakes[std::string(statement.textBefore(1))];
+            std::vector<Named> &group = idsByName[std::string(statement.textBefore(1))];
             if (places.try_emplace(statement.name(), &group, group.size()).second)
                 group.push_back({std::string(statement.name()), statement.idRefs.front().id});
             continue;
@@ -48,7 +48,7 @@ DumpNumbering::Namesakes DumpNumbering::namesakesIn(const std::vector<Statement>
                         (*place->second.first)[place->second.second].neighbours.emplace_back(
                             statement.name(other));
     }
-    return namesakes;
+    return idsByName;
 }
 
 // Passes remove names and append names, but do not reorder them.
@@ -83,18 +83,18 @@ bool DumpNumbering::isRenumbered(const std::vector<Statement> &dump) const {
         return idShownBy(name) == 0 && names.contains(name) && shown.contains(id);
     };
     return llvm::any_of(others_, [&](const auto &other) { return isTaken(other.first, other.second); }) ||
-           llvm::any_of(llvm::make_second_range(namesakes_), [&](const std::vector<Named> &group) {
+           llvm::any_of(llvm::make_second_range(idsByName_), [&](const std::vector<Named> &group) {
                return llvm::any_of(
                    group, [&](const Named &named) { return isTaken(group.front().friendlyName, named.id); });
            });
 }
 
 void DumpNumbering::start(const std::vector<Statement> &module) {
-    namesakes_ = namesakesIn(module);
+    idsByName_ = idsByNameIn(module);
     for (const Statement &statement : module)
         if (statement.result != 0 && !isAllDigits(statement.name()))
             others_.emplace(statement.name(), statement.result);
-    for (const auto &[name, group] : namesakes_)
+    for (const auto &[name, group] : idsByName_)
         for (const Named &named : group)
             others_.erase(named.friendlyName);
 }
@@ -105,14 +105,14 @@ std::string DumpNumbering::numbered(std::string_view dump) {
         statements.push_back(takeStatement(dump));
     if (isRenumbered(statements))
         *this = {};
-    Namesakes now = namesakesIn(statements);
+    IdsByName now = idsByNameIn(statements);
     std::map<std::string, std::uint32_t, std::less<>> ids;
     for (auto &[name, group] : now) {
-        match(namesakes_[name], group);
+        match(idsByName_[name], group);
         for (Named &named : group)
             ids[named.friendlyName] = named.id = named.id == 0 ? --lastId_ : named.id;
     }
-    namesakes_ = std::move(now);
+    idsByName_ = std::move(now);
 
     std::map<std::string, std::uint32_t, std::less<>> others;
     const auto numberOf = [&](std::string_view name) {

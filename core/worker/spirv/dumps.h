@@ -24,14 +24,14 @@ private:
         std::uint32_t id = 0;
         std::vector<std::string> neighbours; ///< The numeric ids on the lines that mention it.
     };
-    using Namesakes = std::map<std::string, std::vector<Named>>;
+    using IdsByName = std::map<std::string, std::vector<Named>>;
 
     /// Returns true if the dump shows a number that a name had, as it does after --compact-ids.
     [[nodiscard]] bool isRenumbered(const std::vector<Statement> &dump) const;
-    [[nodiscard]] static Namesakes namesakesIn(const std::vector<Statement> &statements);
+    [[nodiscard]] static IdsByName idsByNameIn(const std::vector<Statement> &statements);
     static void match(const std::vector<Named> &before, std::vector<Named> &after);
 
-    Namesakes namesakes_;
+    IdsByName idsByName_;
     std::map<std::string, std::uint32_t, std::less<>> others_; ///< Types, constants and built-in variables.
     /// New names count down from the usual limit, since passes count up.
     std::uint32_t lastId_ = 0x3FFFFF;

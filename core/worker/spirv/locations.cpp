@@ -83,20 +83,20 @@ std::vector<SourceLocations::Located> SourceLocations::read(const Declarations &
     return functions;
 }
 
-std::vector<AnnotationId> SourceLocations::of(const Declarations &module, const Words &twin) {
+std::vector<AnnotationId> SourceLocations::of(const Declarations &module, const Words &debugBuild) {
     std::vector<AnnotationId> locations(module.statements().size());
-    if (twin.empty() && std::ranges::count(module.globals(), OpString, &Statement::opcode) == 0)
+    if (debugBuild.empty() && std::ranges::count(module.globals(), OpString, &Statement::opcode) == 0)
         return locations;
     const std::vector<Located> functions = read(module);
-    const Result<std::vector<Statement>> twinStatements =
-        twin.empty() ? std::vector<Statement>() : statementsOf(twin);
-    const std::vector<Located> twins =
-        twinStatements ? read(Declarations(*twinStatements)) : std::vector<Located>();
+    const Result<std::vector<Statement>> debugStatements =
+        debugBuild.empty() ? std::vector<Statement>() : statementsOf(debugBuild);
+    const std::vector<Located> debugFunctions =
+        debugStatements ? read(Declarations(*debugStatements)) : std::vector<Located>();
     const auto opcodeOf = [](const Located::value_type &entry) { return entry.first->opcode; };
     for (const auto &[index, own] : llvm::enumerate(functions)) {
-        const bool fits =
-            index < twins.size() && std::ranges::equal(own, twins[index], {}, opcodeOf, opcodeOf);
-        for (const auto &[entry, source] : llvm::zip(own, fits ? twins[index] : own))
+        const bool fits = index < debugFunctions.size() &&
+                          std::ranges::equal(own, debugFunctions[index], {}, opcodeOf, opcodeOf);
+        for (const auto &[entry, source] : llvm::zip(own, fits ? debugFunctions[index] : own))
             locations[entry.first - module.statements().data()] = source.second;
     }
     return locations;

@@ -1,7 +1,7 @@
 /// Reads the source locations of SPIR-V's instructions, from OpLine or from shader debug information.
 ///
-/// A shader that is compiled without either gets them from a twin module that is compiled with -g. The twin
-/// goes through the same passes, and is only read. So it changes neither the code nor an export.
+/// A shader that is compiled without either gets them from a debug build: the same source compiled with -g.
+/// That goes through the same passes, and is only read. So it changes neither the code nor an export.
 #pragma once
 
 #include "worker/spirv/declarations.h"
@@ -14,9 +14,9 @@ class SourceLocations {
 public:
     explicit SourceLocations(Tables &tables) : tables_(tables) {}
 
-    /// Returns the location of each of the module's statements; None where there is none. `twin` may be
-    /// empty. A function whose opcodes differ from its twin's gets no locations from it.
-    [[nodiscard]] std::vector<AnnotationId> of(const Declarations &module, const Words &twin);
+    /// Returns the location of each of the module's statements; None where there is none. `debugBuild` may be
+    /// empty. It gives no locations to a function whose opcodes differ from its own.
+    [[nodiscard]] std::vector<AnnotationId> of(const Declarations &module, const Words &debugBuild);
 
 private:
     using Located = std::vector<std::pair<const Statement *, AnnotationId>>;

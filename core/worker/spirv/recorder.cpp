@@ -25,7 +25,7 @@ Recorder::Recorder(Tables &tables, ModuleOrigin origin, SourceLocations *locatio
     : tables_(tables), origin_(std::move(origin)), ids_(tables), sourceLocations_(locations),
       preambleId_(tables.newId()), trailerId_(tables.newId()), order_(origin_.replaced) {}
 
-void Recorder::record(const Words &words, Numbering numbering, const Words &twin) {
+void Recorder::record(const Words &words, Numbering numbering, const Words &debugBuild) {
     if (words == words_)
         return;
     words_ = words;
@@ -37,8 +37,8 @@ void Recorder::record(const Words &words, Numbering numbering, const Words &twin
     outline_ = outlineOf(*statements);
     statements_ = *statements;
     const Declarations module(statements_);
-    locations_ =
-        sourceLocations_ ? sourceLocations_->of(module, twin) : std::vector<AnnotationId>(statements_.size());
+    locations_ = sourceLocations_ ? sourceLocations_->of(module, debugBuild)
+                                  : std::vector<AnnotationId>(statements_.size());
     inherit();
     ids_.update(*statements, outline_, numbering);
     ModuleResources resources =
@@ -89,8 +89,8 @@ void Recorder::inherit() {
             continue;
         const std::string name =
             section.sourceName.empty() ? std::string(section.definition->name()) : section.sourceName;
-        if (const auto heir = origin_.inheritedIds.extract(name))
-            ids_.inherit(section.definition->result, heir.mapped());
+        if (const auto inherited = origin_.inheritedIds.extract(name))
+            ids_.inherit(section.definition->result, inherited.mapped());
     }
     origin_.inheritedIds.clear();
 }
@@ -173,7 +173,7 @@ void Recorder::addSuccessors(const Statement &statement, Block &block) {
 
 InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, const Section &section) {
     Instruction line{.id = ids_.of(statement)};
-    // An instruction keeps its first location, so that a change in the twin alone is not recorded as one.
+    // An instruction keeps its first location, so that a change in the debug build alone is not recorded.
     if (const auto known = instructions_.find(line.id); known != instructions_.end())
         line.location = known->second.first.location;
     else if (kind == LineKind::Instruction)
@@ -188,15 +188,15 @@ InstructionIndex Recorder::lineOf(const Statement &statement, LineKind kind, con
         const bool isDefined = found != outline_.definitions.end();
         const Statement *owner = isDefined ? found->second.function : nullptr;
         // A listing can resolve only its own function's locals, and the local that the line is named after.
-        const bool lendsName = owner && i == 0 && (statement.result != 0 || !section.definition);
-        if (!isDefined || (owner && owner != section.definition && !lendsName)) {
+        const bool namesLine = owner && i == 0 && (statement.result != 0 || !section.definition);
+        if (!isDefined || (owner && owner != section.definition && !namesLine)) {
             pattern.text += statement.text.substr(ref.begin, ref.end - ref.begin);
             continue;
         }
-        if (lendsName)
+        if (namesLine)
             line.name = tables_.intern(found->second.statement->name());
         const auto offset = static_cast<std::uint32_t>(pattern.text.size());
-        if (lendsName && statement.result != 0) {
+        if (namesLine && statement.result != 0) {
             pattern.placeholders.push_back({offset, Placeholder::Kind::Result});
         } else {
             pattern.placeholders.push_back({offset,

@@ -24,8 +24,8 @@ public:
 
     /// Sends the changes since the previous state. The module need not be valid, but the run ends with a
     /// failure if it cannot be disassembled.
-    /// New instructions get their source locations from `twin`, unless it is empty (locations.h).
-    void record(const Words &words, Numbering numbering = Numbering::Kept, const Words &twin = {});
+    /// New instructions get their source locations from `debugBuild`, unless it is empty (locations.h).
+    void record(const Words &words, Numbering numbering = Numbering::Kept, const Words &debugBuild = {});
     /// Returns the ids of the module's functions, globals and preambles, as last recorded.
     [[nodiscard]] const std::vector<ValueId> &members() const { return order_; }
     /// Sets the other modules' functions and globals, for the next time that the order is sent.

@@ -155,12 +155,12 @@ class Recorders {
 public:
     explicit Recorders(Tables &tables) : tables_(tables), locations_(tables) {}
 
-    void add(const std::string &name, const Words &words, const Words &twin,
+    void add(const std::string &name, const Words &words, const Words &debugBuild,
              const std::unordered_map<std::string, ValueId> &inheritedIds = {}) {
         recorders_.emplace_back(
             tables_, ModuleOrigin{.kernel = name, .inheritedIds = inheritedIds, .isStage = !name.empty()},
             &locations_);
-        at(recorders_.size() - 1).record(words, Numbering::Kept, twin);
+        at(recorders_.size() - 1).record(words, Numbering::Kept, debugBuild);
     }
 
     Recorder &at(std::size_t index) {
@@ -177,10 +177,6 @@ private:
     SourceLocations locations_;
     std::deque<Recorder> recorders_;
 };
-
-bool runsInSpirvOpt(const PassNode &node) {
-    return node.enabled && node.stage == Stage::OptimiseSpirv;
-}
 
 /// Returns the only module that an export asks for, or nothing if it asks for all.
 std::optional<std::size_t> onlyModule(const RunRequest &request, const std::vector<std::string> &names,
@@ -207,7 +203,7 @@ void requireSpirvFormat(const RunRequest &request, Channel &channel) {
 }
 
 [[noreturn]] void optimiseAndExit(const RunRequest &request, Channel &channel, StepWriter &steps,
-                                  const std::vector<Words> &modules, const std::vector<Words> &twins,
+                                  const std::vector<Words> &modules, const std::vector<Words> &debugBuilds,
                                   Recorders &recorders) {
     const ExportFormat format = request.exportFormat;
     const std::vector<std::string> names = namesOf(modules);
@@ -220,8 +216,8 @@ void requireSpirvFormat(const RunRequest &request, Channel &channel) {
         runner.setKernel(names[i]);
         if (only.value_or(i) == i) {
             Recorder *recorder = format == ExportFormat::None ? &recorders.at(i) : nullptr;
-            results.emplace_back(names[i],
-                                 runner.optimise(modules[i], rulesFor(request, false), recorder, twins[i]));
+            results.emplace_back(
+                names[i], runner.optimise(modules[i], rulesFor(request, false), recorder, debugBuilds[i]));
             continue;
         }
         for (const PassNode &node : request.settings.pipeline.passes)
@@ -271,13 +267,13 @@ void run(RunRequest &request, Channel &channel, StepWriter &steps) {
     const std::vector<std::string> names = namesOf(modules);
     Recorders recorders(steps.tables());
     for (std::size_t i = 0; format == ExportFormat::None && i < modules.size(); ++i)
-        recorders.add(names[i], modules[i], shaders[i].twin);
+        recorders.add(names[i], modules[i], shaders[i].debugBuild);
     if (refusal)
         channel.finish(*refusal);
 
-    std::vector<Words> twins;
-    std::ranges::transform(shaders, std::back_inserter(twins), &ShaderModule::twin);
-    optimiseAndExit(request, channel, steps, modules, twins, recorders);
+    std::vector<Words> debugBuilds;
+    std::ranges::transform(shaders, std::back_inserter(debugBuilds), &ShaderModule::debugBuild);
+    optimiseAndExit(request, channel, steps, modules, debugBuilds, recorders);
 }
 
 void runTranslated(RunRequest &request, Channel &channel, StepWriter &steps,

@@ -17,6 +17,10 @@ namespace {
 namespace fs = std::filesystem;
 using Command = std::vector<std::string>;
 
+bool isPreprocessorFlag(llvm::StringRef flag) {
+    return flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-I"));
+}
+
 std::string installedGlslang() {
     return firstInstalled({"glslangValidator", "glslang", LLVM_TOOLS_DIR "/glslang"});
 }
@@ -36,8 +40,7 @@ Settings settingsFor(const Input &file, const RunRequest &request) {
         if (llvm::is_contained<std::initializer_list<llvm::StringRef>>(
                 {"-S", "-T", "-stage", "-e", "-E", "-entry"}, *flag))
             flag += flag + 1 != flags.end();
-        else if (!isOtherLanguage ||
-                 (flag->size() > 2 && (flag->starts_with("-D") || flag->starts_with("-I"))))
+        else if (!isOtherLanguage || isPreprocessorFlag(*flag))
             settings.compilerFlags.push_back(*flag);
     }
     return settings;
@@ -52,9 +55,7 @@ Input preprocessed(const Input &file, const Settings &settings) {
     Command command = {installedGlslang(), "-E", "-D", "--stdin", "-S", "frag"};
     if (!file.path.empty())
         command.push_back("-I" + fs::path(file.path).parent_path().string());
-    std::ranges::copy_if(settings.compilerFlags, std::back_inserter(command), [](llvm::StringRef flag) {
-        return flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-I"));
-    });
+    std::ranges::copy_if(settings.compilerFlags, std::back_inserter(command), isPreprocessorFlag);
     if (Result<ToolOutput> output = runTool(command, result.bytes); output && output->succeeded)
         result.bytes = std::move(output->printed);
     return result;
@@ -127,23 +128,23 @@ std::vector<const Input *> filesOf(const RunRequest &request) {
 }
 
 /// Compiles the source again with locations, if the run wants some and has none of its own.
-void addTwins(std::vector<ShaderModule> &modules, const RunRequest &request) {
+void addDebugBuilds(std::vector<ShaderModule> &modules, const RunRequest &request) {
     const auto isDebugFlag = [](llvm::StringRef flag) {
         return flag.starts_with("-g") || flag.starts_with("-fspv-debug") || flag == "-Zi";
     };
     if (!request.tracksLocations || request.exportFormat != ExportFormat::None ||
         llvm::any_of(request.settings.compilerFlags, isDebugFlag))
         return;
-    std::vector<std::string> twins;
+    std::vector<std::string> debugBuilds;
     for (const Input *file : filesOf(request)) {
         const Result<std::vector<std::string>> own =
             file->isSource() ? compile(*file, request, true) : std::vector<std::string>(1);
         if (!own)
             return;
-        llvm::append_range(twins, *own);
+        llvm::append_range(debugBuilds, *own);
     }
-    for (const auto &[module, twin] : llvm::zip(modules, twins))
-        module.twin = wordsOf(twin);
+    for (const auto &[module, debugBuild] : llvm::zip(modules, debugBuilds))
+        module.debugBuild = wordsOf(debugBuild);
 }
 
 } // namespace
@@ -157,7 +158,7 @@ std::vector<ShaderModule> compileShaders(const RunRequest &request, Channel &cha
                 modules.push_back({input.name, bytesOf(words)});
         if (modules.empty())
             modules.push_back({input.name, input.compiled});
-        addTwins(modules, request);
+        addDebugBuilds(modules, request);
         return modules;
     }
     for (const Input *file : filesOf(request)) {
@@ -168,7 +169,7 @@ std::vector<ShaderModule> compileShaders(const RunRequest &request, Channel &cha
              file->isSource() ? channel.require(compile(*file, request, false)) : std::vector{file->bytes})
             modules.push_back({file->name, std::move(bytes)});
     }
-    addTwins(modules, request);
+    addDebugBuilds(modules, request);
     return modules;
 }
 

@@ -9,7 +9,7 @@ namespace irscope::spirv {
 struct ShaderModule {
     std::string fileName;
     std::string bytes; ///< A binary, or SPIR-V text.
-    Words twin;        ///< See locations.h. Empty if there is none.
+    Words debugBuild;  ///< See locations.h. Empty if there is none.
 };
 
 /// Returns one module for each SPIR-V file, and for each entry point of source. A failure ends the run.

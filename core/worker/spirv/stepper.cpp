@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view unit = "[module]";
 
-/// The header's bound on ids is no part of the code.
+/// Ignores the header, whose bound on ids can change while the code does not.
 bool haveSameCode(const Words &a, const Words &b) {
     return std::ranges::equal(std::span(a).subspan(headerWords), std::span(b).subspan(headerWords));
 }
@@ -38,7 +38,7 @@ public:
             flags_.push_back({"target-env", rules.environment});
         StepIndex index = runner.steps_.latest();
         for (const PassNode &node : settings_.pipeline.passes) {
-            if (node.stage != Stage::OptimiseSpirv || !node.enabled)
+            if (!runsInSpirvOpt(node))
                 continue;
             index = next(index);
             const bool isSkipped = runner.steps_.countAndCheckSkip(node.id, unit);
@@ -50,8 +50,8 @@ public:
         }
     }
 
-    Words run(const Words &twin) {
-        twins_ = statesOf(twin, flags_);
+    Words run(const Words &debugBuild) {
+        debugBuilds_ = statesOf(debugBuild, flags_);
         beginNextPass();
         if (passCount_ == 0)
             return words_;
@@ -90,7 +90,7 @@ private:
                                llvm::is_contained(settings_.pipeline.spirvOptions, "--validate-after-all"));
     }
 
-    /// Returns nothing if the run is at fault. It must then be observed, to find the step.
+    /// Returns nothing if a pass fails or the result is invalid. An observed run must then find the step.
     [[nodiscard]] std::optional<Words> runUnobserved() {
         std::optional<Words> result = tools().optimise(words_, flags_, {}).words;
         if (!result || (mustBeValid() && tools().validate(*result, rules_)))
@@ -144,7 +144,7 @@ private:
             [this] { return validates() ? tools().validate(words_, rules_).value_or("") : ""; });
         if (recorder_)
             recorder_->record(words_, pass == "compact-ids" ? Numbering::Renewed : Numbering::Kept,
-                              passesRun_ < twins_.size() ? twins_[passesRun_] : Words());
+                              passesRun_ < debugBuilds_.size() ? debugBuilds_[passesRun_] : Words());
         if (error_.empty()) {
             firstInvalid_ = runner_.steps_.latest();
             firstInvalidPass_ = pass;
@@ -158,7 +158,7 @@ private:
     Recorder *recorder_;
     std::vector<PlannedStep> planned_;
     std::vector<SpirvFlag> flags_;
-    std::vector<Words> twins_;
+    std::vector<Words> debugBuilds_;
     std::size_t passCount_ = 0;
     std::size_t passesRun_ = 0;
     std::size_t next_ = 0; ///< The number of planned steps that have begun; one more once all have ended.
@@ -182,8 +182,8 @@ void StepRunner::skip(const PassNode &node) {
 }
 
 Words StepRunner::optimise(const Words &input, const ValidationRules &rules, Recorder *recorder,
-                           const Words &twin) {
-    return ModuleRun(*this, input, rules, recorder).run(twin);
+                           const Words &debugBuild) {
+    return ModuleRun(*this, input, rules, recorder).run(debugBuild);
 }
 
 } // namespace irscope::spirv

@@ -9,6 +9,10 @@ namespace irscope::spirv {
 
 class Recorder;
 
+[[nodiscard]] inline bool runsInSpirvOpt(const PassNode &node) {
+    return node.enabled && node.stage == Stage::OptimiseSpirv;
+}
+
 class StepRunner {
 public:
     /// No spirv-opt pass runs after the request's export step.
@@ -27,9 +31,9 @@ public:
     void skip(const PassNode &node);
 
     /// Runs the enabled passes of spirv-opt. A pass that fails, or a result that is invalid, ends the run.
-    /// Unless it is empty, `twin` goes through the same passes, for its source locations (locations.h).
+    /// Unless it is empty, `debugBuild` goes through the same passes, for its source locations (locations.h).
     [[nodiscard]] Words optimise(const Words &input, const ValidationRules &rules, Recorder *recorder,
-                                 const Words &twin = {});
+                                 const Words &debugBuild = {});
 
 private:
     class ModuleRun;
