@@ -14,6 +14,7 @@
 #include "views/shell/source_saving.h"
 #include "views/shell/workbench.h"
 #include "views/tools/compare/baseline_controller.h"
+#include "views/widgets/widgets.h"
 
 #include <QApplication>
 #include <QDir>
@@ -30,9 +31,7 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
     QAction *below = *std::ranges::find_if(actions, &QAction::isSeparator);
     menu.insertSeparator(below);
     const auto add = [&](const char *name, const QString &text, const QKeySequence &keys, auto act) {
-        auto *action = new QAction(text, &menu);
-        action->setObjectName(name);
-        action->setShortcut(keys);
+        QAction *action = makeAction(menu, name, text, keys);
         connect(action, &QAction::triggered, this, act);
         menu.insertAction(below, action);
         return action;
@@ -137,7 +136,7 @@ void DocumentController::showTitle() {
     if (!file_.isEmpty())
         files << QFileInfo(file_).fileName();
     const bool hasPath = !workbench_.document.input().path.empty();
-    save_->setText(!files.isEmpty() ? tr("&Save %1").arg(files.join(tr(" and ")).replace('&', "&&"))
+    save_->setText(!files.isEmpty() ? tr("&Save %1").arg(plainMenuText(files.join(tr(" and "))))
                    : hasPath        ? tr("&Save as a document…")
                                     : tr("&Save…"));
 }

@@ -34,10 +34,9 @@ QString LocationBar::title() const {
     const QString what =
         selection_.pinnedBase()
             ? tr("From %1 to %2").arg(stepTitle(trace, selection_.base()), stepTitle(trace, step))
-        : selection_.isWholeRun() ? tr("Whole run")
-        : step == StepIndex::Input
-            ? tr("Input")
-            : tr("Step %1: %2").arg(number(step)).arg(displayName(trace[trace[step].start.pass]));
+        : selection_.isWholeRun()  ? tr("Whole run")
+        : step == StepIndex::Input ? tr("Input")
+                                   : tr("Step %1: %2").arg(number(step)).arg(passTitle(trace, step));
     return what + "  ·  " + functionName(appearance_, trace, selection_.function(), step);
 }
 

@@ -25,10 +25,14 @@ constexpr qsizetype maxRecentFiles = 10;
 constexpr const char *recentKey = "recentFiles";
 constexpr const char *hasStartedKey = "hasStarted";
 
-/// Returns true for a log or SPIR-V text, which have no language to choose.
-bool isKnownByContent(const std::string &text) {
+bool isLogText(const std::string &text) {
     LogDetector detector;
-    return detector.feed(text) || detector.feed("\n") || isSpirvText(text) || isMachineIr(text);
+    return detector.feed(text) || detector.feed("\n");
+}
+
+/// Returns true for a log, SPIR-V text or machine IR, which have no language to choose.
+bool isKnownByContent(const std::string &text) {
+    return isLogText(text) || isSpirvText(text) || isMachineIr(text);
 }
 
 } // namespace
@@ -51,7 +55,7 @@ void Opener::openPath(const QString &path) {
 }
 
 void Opener::openText(Input input, RunOptions options, std::function<void()> opened) {
-    if (LogDetector detector; detector.feed(input.bytes) || detector.feed("\n"))
+    if (isLogText(input.bytes))
         input.format = Input::Format::Log;
     options.limits = document_.limits;
     workbench_.documents().open(options, std::move(opened), std::move(input));
@@ -205,7 +209,7 @@ void Opener::addTo(QMenu &menu) {
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
         for (const QString &path : recentFiles())
-            recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { openPath(path); });
+            recent->addAction(plainMenuText(path), this, [this, path] { openPath(path); });
         if (recent->isEmpty())
             recent->addAction(tr("None yet"))->setEnabled(false);
     });

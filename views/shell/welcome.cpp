@@ -23,7 +23,7 @@ constexpr int columnCharacters = 36;
 class LinkButton : public QPushButton {
 public:
     LinkButton(const QString &title, QString detail)
-        : QPushButton(QString(title).replace('&', "&&")), title_(title), detail_(std::move(detail)) {
+        : QPushButton(plainMenuText(title)), title_(title), detail_(std::move(detail)) {
         setAutoDefault(true); // Enter clicks it.
         setCursor(Qt::PointingHandCursor);
         setAttribute(Qt::WA_Hover);

@@ -1,6 +1,7 @@
 #include "views/widgets/facts_view.h"
 
 #include "views/widgets/go_to_value.h"
+#include "views/widgets/widgets.h"
 
 namespace irscope {
 
@@ -33,17 +34,13 @@ void FactsView::setFacts(Facts facts, const QString &note) {
 
 QString FactsView::htmlOf(const Span &span) {
     constexpr std::size_t longest = 600;
-    QString text = appearance_.nameOf(std::string_view(span.text).substr(0, 16 * longest));
-    if (std::cmp_greater(text.size(), longest))
-        text = text.left(longest) + "…";
+    const QString text =
+        withEllipsis(appearance_.nameOf(std::string_view(span.text).substr(0, 16 * longest)), longest);
     QString html = span.isCode ? codeHtml(text) : text.toHtmlEscaped();
     if (span.target.global == ValueId::None)
         return html;
     links_.push_back(span.target);
-    return QStringLiteral("<a href='go:%1' style='color:%2; text-decoration:none'>")
-               .arg(links_.size() - 1)
-               .arg(appearance_.theme().accent.name()) +
-           html + "</a>";
+    return linkHtml(QStringLiteral("go:%1").arg(links_.size() - 1), html, appearance_.theme().accent);
 }
 
 void FactsView::render() {

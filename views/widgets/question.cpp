@@ -22,12 +22,14 @@ void askForWords(QWidget *window, const QString &title, const QString &question,
                  const std::vector<std::string> &words,
                  std::function<void(const std::vector<std::string> &)> answered) {
     askForText(window, title, question, shellJoin(words),
-               [answered = std::move(answered)](const QString &text) {
-                   std::vector<std::string> given;
-                   for (const QString &word : shellSplit(text))
-                       given.push_back(word.toStdString());
-                   answered(given);
-               });
+               [answered = std::move(answered)](const QString &text) { answered(typedArguments(text)); });
+}
+
+std::vector<std::string> typedArguments(const QString &text) {
+    std::vector<std::string> words;
+    for (const QString &word : shellSplit(text))
+        words.push_back(word.toStdString());
+    return words;
 }
 
 } // namespace irscope

@@ -19,4 +19,7 @@ void askForWords(QWidget *window, const QString &title, const QString &question,
                  const std::vector<std::string> &words,
                  std::function<void(const std::vector<std::string> &)> answered);
 
+/// Splits the text of a field into arguments, as a shell does.
+[[nodiscard]] std::vector<std::string> typedArguments(const QString &text);
+
 } // namespace irscope

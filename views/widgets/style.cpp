@@ -6,7 +6,6 @@
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
-#include <QToolButton>
 
 namespace irscope {
 namespace {

@@ -64,9 +64,32 @@ QLabel *plainLabel(const QString &text) {
 
 QString plainTooltip(const QString &text) {
     constexpr qsizetype longest = 1500;
-    const QString shown = text.size() > longest ? text.left(longest) + "…" : text;
     return QStringLiteral("<p style='white-space:%1'>%2</p>")
-        .arg(text.size() > 100 ? "pre-wrap" : "pre", shown.toHtmlEscaped());
+        .arg(text.size() > 100 ? "pre-wrap" : "pre", withEllipsis(text, longest).toHtmlEscaped());
+}
+
+QString plainMenuText(QString text) {
+    text.replace('&', "&&");
+    return text;
+}
+
+QString withEllipsis(const QString &text, qsizetype longest) {
+    return text.size() > longest ? text.left(longest) + "…" : text;
+}
+
+QString linkHtml(const QString &url, const QString &html, const QColor &colour) {
+    return QStringLiteral("<a href='%1' style='color:%2; text-decoration:none'>").arg(url, colour.name()) +
+           html + "</a>";
+}
+
+QAction *makeAction(QObject &parent, const char *name, const QString &text, const QKeySequence &keys) {
+    QAction *action = named(name, new QAction(text, &parent));
+    action->setShortcut(keys);
+    return action;
+}
+
+void addWidgetShortcut(QWidget &widget, const QString &text, Qt::Key key, std::function<void()> act) {
+    widget.addAction(text, key, &widget, std::move(act))->setShortcutContext(Qt::WidgetShortcut);
 }
 
 QToolButton *buttonFor(QAction *action) {
@@ -136,10 +159,14 @@ int moveIndex(int current, int direction, int count) {
     return current < 0 ? (direction > 0 ? 0 : count - 1) : std::clamp(current + direction, 0, count - 1);
 }
 
+QString passTitle(const Trace &trace, StepIndex step) {
+    return displayName(trace[trace[step].start.pass]);
+}
+
 QString stepTitle(const Trace &trace, StepIndex step) {
     if (step == StepIndex::Input)
         return QObject::tr("the input");
-    return QObject::tr("step %1 (%2)").arg(number(step)).arg(displayName(trace[trace[step].start.pass]));
+    return QObject::tr("step %1 (%2)").arg(number(step)).arg(passTitle(trace, step));
 }
 
 int sizeAt(const Trace &trace, ValueId function, StepIndex step) {

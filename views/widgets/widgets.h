@@ -7,9 +7,13 @@
 #include <QPoint>
 #include <QString>
 
+#include <functional>
+
 class QAction;
 class QBoxLayout;
+class QColor;
 class QKeyEvent;
+class QKeySequence;
 class QLabel;
 class QLayout;
 class QObject;
@@ -24,6 +28,22 @@ namespace irscope {
 
 /// Escapes plain text for a tooltip, since Qt would otherwise guess whether it is HTML.
 [[nodiscard]] QString plainTooltip(const QString &text);
+
+/// Escapes plain text for a menu item or a button, where "&" would otherwise mark a mnemonic.
+[[nodiscard]] QString plainMenuText(QString text);
+
+/// Returns the text, or its first `longest` characters and an ellipsis.
+[[nodiscard]] QString withEllipsis(const QString &text, qsizetype longest);
+
+/// Returns a link that is not underlined, for a QTextBrowser.
+[[nodiscard]] QString linkHtml(const QString &url, const QString &html, const QColor &colour);
+
+/// Creates an action, with the name by which tests find it.
+[[nodiscard]] QAction *makeAction(QObject &parent, const char *name, const QString &text,
+                                  const QKeySequence &keys);
+
+/// Makes a key call `act` while the widget has the focus.
+void addWidgetShortcut(QWidget &widget, const QString &text, Qt::Key key, std::function<void()> act);
 
 /// Creates a flat button for an action. A click does not take the keyboard focus from the view.
 [[nodiscard]] QToolButton *buttonFor(QAction *action);
@@ -73,6 +93,9 @@ void styleAsList(QTableView &table, int wideColumn);
 
 /// Returns `current + direction`, clamped to [0, count). From -1 (none), returns the first or last index.
 [[nodiscard]] int moveIndex(int current, int direction, int count);
+
+/// Returns the name of a step's pass, as views show it.
+[[nodiscard]] QString passTitle(const Trace &trace, StepIndex step);
 
 /// Returns text such as "the input" or "step 12 (sroa)".
 [[nodiscard]] QString stepTitle(const Trace &trace, StepIndex step);

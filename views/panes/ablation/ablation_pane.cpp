@@ -58,8 +58,8 @@ AblationPane::AblationPane(Workbench &workbench)
     connect(metric_, &QComboBox::activated, this, &AblationPane::rankPasses);
     connect(oneFunction_, &QCheckBox::clicked, this, &AblationPane::rankPasses);
     connect(table_, &QTreeWidget::itemClicked, this, &AblationPane::choose);
-    table_->addAction(tr("Choose the row"), Qt::Key_Return, this, [this] { choose(table_->currentItem()); })
-        ->setShortcutContext(Qt::WidgetShortcut);
+    addWidgetShortcut(*table_, tr("Choose the row"), Qt::Key_Return,
+                      [this] { choose(table_->currentItem()); });
     connect(&workbench.document, &Document::runStarted, this, &AblationPane::runStarted);
     connect(
         &workbench.document, &Document::finished, this,
@@ -198,8 +198,8 @@ void AblationPane::showEffects(StepIndex step, const Result<StepEffects> &effect
             ->setData(0, stepRole, number(lost));
     const Trace &without = *effects->without;
     for (const StepIndex gained : effects->gained)
-        new QTreeWidgetItem(table_, {displayName(without[without[gained].start.pass]),
-                                     unitOf(without, gained), tr("happens only then")});
+        new QTreeWidgetItem(table_,
+                            {passTitle(without, gained), unitOf(without, gained), tr("happens only then")});
     showProgress(tr("Without %1, later steps that no longer happen: %L2")
                      .arg(stepTitle(trace, step))
                      .arg(effects->lost.size()));

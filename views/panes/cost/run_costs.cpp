@@ -17,7 +17,7 @@ RunCosts::RunCosts(const Document &document, const Selection &selection)
     connect(&document, &Document::finished, this, &RunCosts::changed, Qt::QueuedConnection);
     connect(&selection, &Selection::traceReplaced, this, &RunCosts::changed, Qt::QueuedConnection);
     connect(&selection, &Selection::baselineChanged, this, [this] {
-        if (std::exchange(baseline_, selection_.baseline()) == baseline_)
+        if (std::exchange(baseline_, selection_.baseline()) == selection_.baseline())
             return;
         forget(CostSide::Baseline);
         emit changed();

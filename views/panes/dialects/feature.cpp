@@ -170,8 +170,7 @@ private:
                 painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, label);
         }
         const Trace &trace = selection_.trace();
-        const QString pass =
-            step.step == StepIndex::Input ? tr("Input") : displayName(trace[trace[step.step].start.pass]);
+        const QString pass = step.step == StepIndex::Input ? tr("Input") : passTitle(trace, step.step);
         painter.setPen(theme.dimText);
         if (column.width() > 3 * metrics.height())
             painter.drawText(QRectF(column.left(), column.bottom() + 2, column.width(), metrics.height()),

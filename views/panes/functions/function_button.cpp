@@ -38,7 +38,7 @@ void FunctionButton::refresh() {
                        .arg(diff->functionsThatDiffer())
                  : QString();
     setEnabled(hasInput);
-    setText(QString(name_).replace('&', "&&"));
+    setText(plainMenuText(name_));
     setAccessibleName(tr("Function %1").arg(name_));
     const std::string symbol = side.trace.nameAt(side.function, side.step);
     setToolTip(plainTooltip(

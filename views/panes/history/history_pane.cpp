@@ -18,7 +18,7 @@ QString codeOf(const Appearance &appearance, const std::string &text) {
     QString line = appearance.nameOf(std::string_view(text).substr(0, 16 * longestLine));
     if (appearance.readable().hidden.metadata)
         line.remove(location);
-    return codeHtml(line.size() > longestLine ? line.left(longestLine) + "…" : line);
+    return codeHtml(withEllipsis(line, longestLine));
 }
 
 QString paragraph(const QString &html, int above = 0, int indent = 0) {
@@ -102,10 +102,7 @@ QString HistoryPane::linkTo(const History::ValueState &valueState, const QString
     if (valueState.value == ValueId::None)
         return html;
     links_.push_back(valueState);
-    return QStringLiteral("<a href='go:%1' style='color:%2; text-decoration:none'>")
-               .arg(links_.size() - 1)
-               .arg(appearance_.theme().accent.name()) +
-           html + "</a>";
+    return linkHtml(QStringLiteral("go:%1").arg(links_.size() - 1), html, appearance_.theme().accent);
 }
 
 QString HistoryPane::pageOf(const History &history) {
@@ -126,11 +123,10 @@ QString HistoryPane::pageOf(const History &history) {
     addLeftOut(tr("%L1 earlier events"), first - events.begin(), events.front());
     for (auto event = first; event != end; ++event) {
         if (event == first || event[-1].step != event->step) {
-            const QString title = event->step == StepIndex::Input
-                                      ? tr("Input")
-                                      : tr("Step %1, %2")
-                                            .arg(number(event->step))
-                                            .arg(displayName(trace[trace[event->step].start.pass]));
+            const QString title =
+                event->step == StepIndex::Input
+                    ? tr("Input")
+                    : tr("Step %1, %2").arg(number(event->step)).arg(passTitle(trace, event->step));
             History::ValueState valueState = event->state;
             valueState.step = event->step;
             const bool isHere = event->step == selection_.step() && !selection_.isWholeRun();

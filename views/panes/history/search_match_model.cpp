@@ -35,8 +35,7 @@ QString SearchMatchModel::textOf(const SearchMatch &searchMatch, int column) con
     case Number:
         return QString::number(number(searchMatch.step));
     case Pass:
-        return searchMatch.step == StepIndex::Input ? tr("Input")
-                                                    : displayName(trace[trace[searchMatch.step].start.pass]);
+        return searchMatch.step == StepIndex::Input ? tr("Input") : passTitle(trace, searchMatch.step);
     case Function: {
         const QString title = functionName(appearance_, trace, searchMatch.global, searchMatch.step);
         return title.isEmpty() ? functionName(appearance_, trace, ValueId::None, searchMatch.step) : title;

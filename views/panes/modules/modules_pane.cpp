@@ -75,12 +75,9 @@ ModulesPane::ModulesPane(Workbench &workbench)
         if (row.isValid())
             open(model_.placeAt(filter_.mapToSource(row)));
     };
-    const auto addKey = [this](QWidget *widget, Qt::Key key, auto act) {
-        widget->addAction({}, key, this, act)->setShortcutContext(Qt::WidgetShortcut);
-    };
     connect(tree_, &QTreeView::clicked, this, openRow);
     for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
-        addKey(tree_, key, [this, openRow] { openRow(tree_->currentIndex()); });
+        addWidgetShortcut(*tree_, {}, key, [this, openRow] { openRow(tree_->currentIndex()); });
     for (QLineEdit *field : {filterField_, functionField_}) {
         field->setClearButtonEnabled(true);
         keepArrowKeys(*field);
@@ -95,7 +92,7 @@ ModulesPane::ModulesPane(Workbench &workbench)
     connect(functionField_, &QLineEdit::returnPressed, this, &ModulesPane::startSearch);
     connect(functionField_, &QLineEdit::textChanged, this, &ModulesPane::stopSearch);
     connect(stop_, &QPushButton::clicked, this, &ModulesPane::stopSearch);
-    addKey(functionField_, Qt::Key_Escape, [this] { stopSearch(); });
+    addWidgetShortcut(*functionField_, {}, Qt::Key_Escape, [this] { stopSearch(); });
 }
 
 void ModulesPane::keyPressEvent(QKeyEvent *event) {

@@ -5,7 +5,6 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QPainter>
 #include <QScrollBar>
 
 namespace irscope {
@@ -124,10 +123,7 @@ void ChangeList::paintEvent(QPaintEvent *event) {
     QTableView::paintEvent(event);
     if (model_->rowCount() > 0 || !steps_.isFiltered())
         return;
-    QPainter painter(viewport());
-    painter.setPen(palette().placeholderText().color());
-    painter.drawText(viewport()->rect().adjusted(12, 12, -12, 0), Qt::AlignHCenter | Qt::TextWordWrap,
-                     tr("No pass of that name changed this. All has the whole pipeline."));
+    paintWhyEmpty(*this, tr("No pass of that name changed this. All has the whole pipeline."));
 }
 
 } // namespace irscope

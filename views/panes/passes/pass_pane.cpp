@@ -40,8 +40,7 @@ PassPane::PassPane(Document &document, Selection &selection, ListedSteps &steps,
     connect(filter_, &QLineEdit::textChanged, &steps, &ListedSteps::setFilter);
     connect(filter_, &QLineEdit::textChanged, tree_, &PassTree::setFilter);
     connect(filter_, &QLineEdit::returnPressed, this, &PassPane::goToFirstMatch);
-    filter_->addAction(tr("Clear"), Qt::Key_Escape, filter_, &QLineEdit::clear)
-        ->setShortcutContext(Qt::WidgetShortcut);
+    addWidgetShortcut(*filter_, tr("Clear"), Qt::Key_Escape, [this] { filter_->clear(); });
     connect(text_, &QLineEdit::returnPressed, this, [this] {
         if (text_->isModified())
             document_.setPipelineText(text_->text().toStdString());

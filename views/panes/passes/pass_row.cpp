@@ -6,8 +6,8 @@
 #include "pipeline/text.h"
 #include "render/theme.h"
 
+#include <QAbstractItemView>
 #include <QPainter>
-#include <QWidget>
 
 namespace irscope {
 
@@ -53,6 +53,13 @@ void PassRowDelegate::paint(QPainter *painter, const QStyleOptionViewItem &optio
 
 QSize PassRowDelegate::sizeHint(const QStyleOptionViewItem &option, const QModelIndex &) const {
     return {0, rowHeight(option.fontMetrics)};
+}
+
+void paintWhyEmpty(const QAbstractItemView &list, const QString &text) {
+    QPainter painter(list.viewport());
+    painter.setPen(list.palette().placeholderText().color());
+    painter.drawText(list.viewport()->rect().adjusted(12, 12, -12, 0), Qt::AlignHCenter | Qt::TextWordWrap,
+                     text);
 }
 
 QString textOf(const PassNode &node) {

@@ -30,6 +30,9 @@ protected:
     void initStyleOption(QStyleOptionViewItem *option, const QModelIndex &index) const override;
 };
 
+/// Draws a sentence in a list that has no rows.
+void paintWhyEmpty(const QAbstractItemView &list, const QString &text);
+
 /// Returns the pass with its parameters, as in pipeline text.
 [[nodiscard]] QString textOf(const PassNode &node);
 

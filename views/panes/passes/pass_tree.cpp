@@ -7,7 +7,6 @@
 #include "views/widgets/icons.h"
 #include "views/widgets/widgets.h"
 
-#include <QPainter>
 #include <QScrollBar>
 
 #include <set>
@@ -184,11 +183,8 @@ void PassTree::paintEvent(QPaintEvent *event) {
     QTreeWidget::paintEvent(event);
     if (!pipeline_.expanded || itemAt(viewport()->width() / 2, 0))
         return;
-    QPainter painter(viewport());
-    painter.setPen(palette().placeholderText().color());
-    painter.drawText(viewport()->rect().adjusted(12, 12, -12, 0), Qt::AlignHCenter | Qt::TextWordWrap,
-                     pipeline_.passes.empty() ? tr("No passes. Add one, or choose a preset.")
-                                              : tr("The pipeline has no pass of that name."));
+    paintWhyEmpty(*this, pipeline_.passes.empty() ? tr("No passes. Add one, or choose a preset.")
+                                                  : tr("The pipeline has no pass of that name."));
 }
 
 } // namespace irscope

@@ -16,13 +16,13 @@
 namespace irscope {
 
 PipelineEditor::PipelineEditor(Document &document, QWidget &parent, std::function<NodeId()> currentNode)
-    : QObject(&parent), toggle(makeAction("togglePass", {}, {})),
-      moveUp(makeAction("moveUp", tr("Move pass up"), Qt::ALT | Qt::Key_Up)),
-      moveDown(makeAction("moveDown", tr("Move pass down"), Qt::ALT | Qt::Key_Down)),
-      parameters(makeAction("editParameters", tr("Edit parameters…"), Qt::Key_F2)),
-      remove(makeAction("deletePass", tr("Delete pass"), QKeySequence::Delete)),
-      add(makeAction("addPass", tr("Add pass…"), Qt::CTRL | Qt::Key_K)),
-      copy(makeAction("copyCommand", tr("Copy as opt command"), Qt::CTRL | Qt::SHIFT | Qt::Key_C)),
+    : QObject(&parent), toggle(makeAction(*this, "togglePass", {}, {})),
+      moveUp(makeAction(*this, "moveUp", tr("Move pass up"), Qt::ALT | Qt::Key_Up)),
+      moveDown(makeAction(*this, "moveDown", tr("Move pass down"), Qt::ALT | Qt::Key_Down)),
+      parameters(makeAction(*this, "editParameters", tr("Edit parameters…"), Qt::Key_F2)),
+      remove(makeAction(*this, "deletePass", tr("Delete pass"), QKeySequence::Delete)),
+      add(makeAction(*this, "addPass", tr("Add pass…"), Qt::CTRL | Qt::Key_K)),
+      copy(makeAction(*this, "copyCommand", tr("Copy as opt command"), Qt::CTRL | Qt::SHIFT | Qt::Key_C)),
       document_(document), parent_(parent), currentNode_(std::move(currentNode)) {
     remove->setShortcutContext(Qt::WidgetShortcut);
     add->setIcon(icon("add"));
@@ -37,12 +37,6 @@ PipelineEditor::PipelineEditor(Document &document, QWidget &parent, std::functio
     });
     connect(add, &QAction::triggered, this, [this] { withCatalogue([this] { askForPass(); }); });
     connect(copy, &QAction::triggered, this, &PipelineEditor::copyCommand);
-}
-
-QAction *PipelineEditor::makeAction(const char *name, const QString &text, const QKeySequence &keys) {
-    QAction *action = named(name, new QAction(text, this));
-    action->setShortcut(keys);
-    return action;
 }
 
 const PassNode *PipelineEditor::currentNode() const {

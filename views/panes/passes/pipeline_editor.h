@@ -43,7 +43,6 @@ signals:
     void warningRequested(const QString &message);
 
 private:
-    [[nodiscard]] QAction *makeAction(const char *name, const QString &text, const QKeySequence &keys);
     [[nodiscard]] const PassNode *currentNode() const;
     /// Applies `change` as an undoable edit. In `description`, %1 is replaced by the node's name.
     void edit(const QString &description, NodeId id, const std::function<void(Pipeline &)> &change);

@@ -33,6 +33,12 @@ std::optional<StepIndex> stepToChart(const Selection &selection) {
     return beforeAllocation;
 }
 
+QString peakOf(const Liveness::Pressure &pressure) {
+    return QObject::tr("%1: up to %2")
+        .arg(QString::fromStdString(pressure.kind))
+        .arg(std::ranges::max(pressure.live));
+}
+
 class PressureChart : public QWidget {
 public:
     PressureChart(Selection &selection, const Appearance &appearance)
@@ -93,9 +99,7 @@ protected:
             painter.drawLine(
                 QLineF(left, fontMetrics().height() / 2.0 + 4, left + 18, fontMetrics().height() / 2.0 + 4));
             left += 22;
-            addLegend(tr("%1: up to %2")
-                          .arg(QString::fromStdString(pressure.kind))
-                          .arg(std::ranges::max(pressure.live)));
+            addLegend(peakOf(pressure));
             QPolygonF line;
             for (std::size_t at = 0; at < pressure.live.size(); ++at)
                 if (const double y = plot().bottom() - plot().height() * pressure.live[at] / highest;
@@ -150,9 +154,7 @@ private:
                     liveness_ = std::move(liveness);
                     QStringList peaks;
                     for (const Liveness::Pressure &pressure : liveness_.pressures)
-                        peaks << tr("%1: up to %2")
-                                     .arg(QString::fromStdString(pressure.kind))
-                                     .arg(std::ranges::max(pressure.live));
+                        peaks << peakOf(pressure);
                     setAccessibleDescription(peaks.join(", "));
                     update();
                 });

@@ -38,10 +38,8 @@ public:
         layOutPane(*this, {filters, table_});
 
         connect(table_, &QTableView::clicked, this, &RemarksPane::goTo);
-        table_
-            ->addAction(tr("Go to the remark"), Qt::Key_Return, this,
-                        [this] { goTo(table_->currentIndex()); })
-            ->setShortcutContext(Qt::WidgetShortcut);
+        addWidgetShortcut(*table_, tr("Go to the remark"), Qt::Key_Return,
+                          [this] { goTo(table_->currentIndex()); });
         for (const QComboBox *box : {kind_, pass_})
             connect(box, &QComboBox::activated, this, &RemarksPane::refresh);
         for (const QCheckBox *box : {oneFunction_, systemHeaders_})

@@ -5,7 +5,6 @@
 
 #include <QAction>
 #include <QCheckBox>
-#include <QHeaderView>
 #include <QSortFilterProxyModel>
 #include <QTableView>
 
@@ -30,10 +29,8 @@ public:
         layOutPane(*this, {oneFunction_, table});
 
         connect(table, &QTableView::clicked, this, &TotalsPane::goToNextStepOf);
-        table
-            ->addAction(tr("Next change"), Qt::Key_Return, this,
-                        [this, table] { goToNextStepOf(table->currentIndex()); })
-            ->setShortcutContext(Qt::WidgetShortcut);
+        addWidgetShortcut(*table, tr("Next change"), Qt::Key_Return,
+                          [this, table] { goToNextStepOf(table->currentIndex()); });
         connect(oneFunction_, &QCheckBox::toggled, this, &TotalsPane::refresh);
         connect(&selection, &Selection::traceReplaced, this, [this] { model_.clearTotals(); });
         table->hideColumn(TotalsModel::BaselineGrowth);

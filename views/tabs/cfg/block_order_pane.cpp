@@ -28,10 +28,8 @@ BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearanc
         viewport()->update();
     });
     connect(&selection, &Selection::focusChanged, this, [this] {
-        const std::vector<Entry> &entries = picture_.after().entries;
-        if (const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
-            found != entries.end() && !underMouse())
-            revealRow(int(found - entries.begin()));
+        if (const int row = selectedRow(); row >= 0 && !underMouse())
+            revealRow(row);
         viewport()->update();
         accessibleItems_.notifyCurrentChanged();
     });
@@ -45,14 +43,16 @@ BlockOrderPane::BlockOrderPane(Selection &selection, const Appearance &appearanc
         return AccessibleItems::Item{entry.moved ? tr("%1, moved").arg(entry.name) : entry.name, box.toRect(),
                                      picture_.after().describe(entry)};
     };
-    accessibleItems_.current = [this] {
-        const std::vector<Entry> &entries = picture_.after().entries;
-        const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
-        return found == entries.end() ? -1 : int(found - entries.begin());
-    };
+    accessibleItems_.current = [this] { return selectedRow(); };
     accessibleItems_.select = [this](int row) {
         selection_.focus(picture_.after().entries[row].id, ValueId::None);
     };
+}
+
+int BlockOrderPane::selectedRow() const {
+    const std::vector<Entry> &entries = picture_.after().entries;
+    const auto found = std::ranges::find(entries, selection_.block(), &Entry::id);
+    return found == entries.end() ? -1 : int(found - entries.begin());
 }
 
 QSizeF BlockOrderPane::viewSize() const {
@@ -118,7 +118,7 @@ void BlockOrderPane::keyPressEvent(QKeyEvent *event) {
     const int direction = arrowDirectionOf(*event).y();
     if (direction == 0 || entries.empty())
         return QAbstractScrollArea::keyPressEvent(event);
-    const int row = moveIndex(accessibleItems_.current(), direction, int(entries.size()));
+    const int row = moveIndex(selectedRow(), direction, int(entries.size()));
     selection_.focus(entries[row].id, ValueId::None);
     revealRow(row);
     setAccessibleDescription(picture_.after().describe(entries[row]));

@@ -32,6 +32,8 @@ private:
     /// Returns the viewport's size in picture units, which the scroll bar also uses.
     [[nodiscard]] QSizeF viewSize() const;
     [[nodiscard]] int rowsHeight() const;
+    /// Returns the row of the selected block in the order after, or -1.
+    [[nodiscard]] int selectedRow() const;
     void revealRow(int row);
 
     Selection &selection_;

@@ -33,8 +33,8 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
     };
     accessibleItems.current = [this] { return row_; };
     accessibleItems.select = [this](int index) {
-        if (const MemoryRow &row = layout_->rows[index]; row.isBuffer())
-            choose({.row = index, .buffer = row.buffers.front()});
+        if (layout_->rows[index].isBuffer())
+            chooseRow(index);
     };
     connect(this, &Canvas::arrowKeyPressed, this, &MemoryPane::moveSelection);
     connect(this, &Canvas::viewportResized, this, &MemoryPane::layOut);
@@ -176,6 +176,10 @@ void MemoryPane::choose(const MemoryChartLayout::Hit &hit) {
     update();
 }
 
+void MemoryPane::chooseRow(int row) {
+    choose({.row = row, .buffer = layout_->rows[row].buffers.front()});
+}
+
 void MemoryPane::moveSelection(int across, int down) {
     const std::vector<MemoryRow> &rows = layout_->rows;
     if (across != 0) {
@@ -186,7 +190,7 @@ void MemoryPane::moveSelection(int across, int down) {
     for (int row = moveIndex(row_, down, static_cast<int>(rows.size()));
          down != 0 && row >= 0 && row < std::ssize(rows); row += down)
         if (rows[row].isBuffer()) {
-            choose({.row = row, .buffer = rows[row].buffers.front()});
+            chooseRow(row);
             break;
         }
     revealRow(row_);
@@ -218,7 +222,7 @@ bool MemoryPane::findName(const QString &text, bool next) {
     if (const int row = pick(static_cast<int>(rows.size()), row_,
                              [&](int i) { return rows[i].isBuffer() ? rows[i].title : QString(); });
         row >= 0)
-        choose({.row = row, .buffer = rows[row].buffers.front()});
+        chooseRow(row);
     else if (const int column = pick(static_cast<int>(columns.size()), column_,
                                      [&](int i) { return displayName(columns[i].name); });
              column >= 0)

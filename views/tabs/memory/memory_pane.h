@@ -31,6 +31,7 @@ private:
     void revealRow(int row);
     [[nodiscard]] QString describeAt(QPointF point) const;
     void choose(const MemoryChartLayout::Hit &hit);
+    void chooseRow(int row);
 
     Selection &selection_;
     std::shared_ptr<MemoryChartLayout> layout_;

@@ -166,7 +166,7 @@ void MemoryView::showMenu(QPointF point, QPoint globalPos) {
         const std::vector<Buffer::Event> &events = sheet->chart.buffers[index].latest().events;
         for (const Buffer::Event &event : std::span(events).first(std::min(events.size(), maxMenuEntries)))
             menu->addAction((event.isStart ? tr("Begins in %1") : tr("Ends in %1"))
-                                .arg(appearance_.nameOf(event.blockName).left(60).replace('&', "&&")),
+                                .arg(plainMenuText(appearance_.nameOf(event.blockName).left(60))),
                             this, [this, block = event.block, instruction = event.instruction] {
                                 selection_.focus(block, instruction);
                                 emit showTextRequested();

@@ -381,7 +381,7 @@ void ResourceView::showMenu(QPointF point, QPoint globalPos) {
                 lineOf(known->second, inBaseline ? foreignIdOf(site.instruction) : site.instruction)) {
             const QString text = appearance_.nameOf(side.trace.nameAt(function, side.step)).left(40) + ": " +
                                  appearance_.nameOf(flattened(line->text)).left(80);
-            menu->addAction(QString(text).replace('&', "&&"), this, [this, site] { goTo(site); });
+            menu->addAction(plainMenuText(text), this, [this, site] { goTo(site); });
         }
     }
     menu->addSeparator();

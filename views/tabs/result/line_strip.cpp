@@ -129,9 +129,7 @@ void LineStrip::setPlaces(std::span<const SourceLocation> places, const std::vec
 }
 
 QString LineStrip::link(const QString &target, const QString &text) const {
-    return QStringLiteral("<a href='%1' style='color:%2; text-decoration:none'>")
-               .arg(target, appearance_.theme().accent.name()) +
-           unbroken(text) + "</a>";
+    return linkHtml(target, unbroken(text), appearance_.theme().accent);
 }
 
 QString LineStrip::stepsOf(std::size_t history) const {
@@ -141,7 +139,7 @@ QString LineStrip::stepsOf(std::size_t history) const {
     for (std::size_t i = 0; i < events.size(); ++i) {
         const LineHistory::Event &event = events[i];
         const bool isInput = event.step == StepIndex::Input;
-        const QString name = isInput ? tr("input") : displayName(trace[trace[event.step].start.pass]);
+        const QString name = isInput ? tr("input") : passTitle(trace, event.step);
         const QString summary =
             isInput ? countOf(event.instructions, event.language) : summaryOf(trace, event, appearance_);
         const QString html =

@@ -105,12 +105,10 @@ ResultView::Column ResultView::makeColumn(const char *name, const QString &acces
     };
     connect(find, &QLineEdit::textEdited, this, [search] { search(false); });
     connect(find, &QLineEdit::returnPressed, this, [search] { search(true); });
-    find->addAction(tr("Close the search"), Qt::Key_Escape, this,
-                    [code, find] {
-                        code->setFocus();
-                        find->hide();
-                    })
-        ->setShortcutContext(Qt::WidgetShortcut);
+    addWidgetShortcut(*find, tr("Close the search"), Qt::Key_Escape, [code, find] {
+        code->setFocus();
+        find->hide();
+    });
 
     code->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(code, &QWidget::customContextMenuRequested, this,

@@ -43,8 +43,8 @@ QString BlameGutter::labelOf(const Entry &entry) const {
     if (entry.step == StepIndex::Input)
         return tr(" input");
     const Trace &trace = selection_.trace();
-    const QString label = signOf(entry.mark) + QString::number(number(entry.step)) + ' ' +
-                          displayName(trace[trace[entry.step].start.pass]);
+    const QString label =
+        signOf(entry.mark) + QString::number(number(entry.step)) + ' ' + passTitle(trace, entry.step);
     return label.size() > columns ? label.left(columns - 1) + "…" : label;
 }
 

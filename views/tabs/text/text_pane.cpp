@@ -132,8 +132,7 @@ void TextPane::reveal(int row, bool evenIfInView) {
 }
 
 void TextPane::revealSelection() {
-    const int row =
-        layout_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+    const int row = selectedRow();
     if (row >= 0)
         reveal(row);
 }
@@ -226,10 +225,12 @@ void TextPane::keyPressEvent(QKeyEvent *event) {
         QAbstractScrollArea::keyPressEvent(event);
 }
 
+int TextPane::selectedRow() const {
+    return layout_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+}
+
 int TextPane::currentRow() const {
-    return keyboardRow_ >= 0
-               ? keyboardRow_
-               : layout_.rowOf(selection_.value() == ValueId::None ? selection_.block() : selection_.value());
+    return keyboardRow_ >= 0 ? keyboardRow_ : selectedRow();
 }
 
 const Cell &TextPane::cellOf(int row) const {
@@ -296,6 +297,11 @@ int TextPane::rowAt(QPointF point) const {
                : layout_.visibleRows()[slot].row;
 }
 
+const RemarkRow *TextPane::remarkAt(QPointF point) const {
+    const int row = rowAt(point);
+    return row < 0 ? nullptr : layout_.remarkAt(row);
+}
+
 TextPane::Hit TextPane::hitAt(QPointF point) const {
     const TextViewport now = textViewport();
     const int row = rowAt(point);
@@ -354,7 +360,7 @@ void TextPane::click(QPointF point) {
         updateRanges();
         return;
     }
-    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : layout_.remarkAt(rowAt(point))) {
+    if (const RemarkRow *remark = remarkAt(point)) {
         const Cell cell{remark->line};
         return select({&cell});
     }
@@ -419,7 +425,7 @@ void TextPane::contextMenuEvent(QContextMenuEvent *event) {
 }
 
 QString TextPane::tipAt(QPointF point) const {
-    if (const RemarkRow *remark = rowAt(point) < 0 ? nullptr : layout_.remarkAt(rowAt(point)))
+    if (const RemarkRow *remark = remarkAt(point))
         return remark->whole;
     if (const std::optional<BlameGutter::Entry> entry = blameAt(point))
         return blame_->tipOf(*entry);

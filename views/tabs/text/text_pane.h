@@ -58,6 +58,7 @@ private:
     [[nodiscard]] Hit hitAt(QPointF point) const;
     /// Returns the row at a point, or -1 for a fold or past the end.
     [[nodiscard]] int rowAt(QPointF point) const;
+    [[nodiscard]] const RemarkRow *remarkAt(QPointF point) const;
     [[nodiscard]] std::optional<BlameGutter::Entry> blameAt(QPointF point) const;
     [[nodiscard]] QString tipAt(QPointF point) const;
     [[nodiscard]] TextLayout::TextPosition positionAt(QPointF point, int side) const;
@@ -67,6 +68,8 @@ private:
     void select(const Hit &hit);
     /// Goes to the definition, or to a callee.
     void follow(const Reference &reference);
+    /// Returns the row of the selected value or block, or -1.
+    [[nodiscard]] int selectedRow() const;
     /// Returns the row from which the arrow keys move, or -1 if nothing is selected.
     [[nodiscard]] int currentRow() const;
     [[nodiscard]] const Cell &cellOf(int row) const;

@@ -89,8 +89,7 @@ QWidget *TextView::makeToolbar() {
     matches_ = named("matches", shortcut(tr("Next match"), Qt::Key_F3, [this] { search(1); }));
     bar->addAction(matches_);
     shortcut(tr("Previous match"), Qt::SHIFT | Qt::Key_F3, [this] { search(-1); });
-    find_->addAction(tr("Back to the text"), Qt::Key_Escape, pane_, qOverload<>(&QWidget::setFocus))
-        ->setShortcutContext(Qt::WidgetShortcut);
+    addWidgetShortcut(*find_, tr("Back to the text"), Qt::Key_Escape, [this] { pane_->setFocus(); });
     return bar;
 }
 

@@ -9,7 +9,6 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFormLayout>
-#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -138,9 +137,7 @@ void BisectDialog::present() {
 
 void BisectDialog::start() {
     trace_.reset();
-    attempts_->clear();
-    goTo_->setEnabled(false);
-    report_->setEnabled(false);
+    clearAttempts();
     QSettings().setValue(commandKey, command_->text());
     BisectOptions options{.command = command_->text().toStdString(),
                           .extension = format_->currentData().toString(),
@@ -207,14 +204,18 @@ void BisectDialog::showResult(const Result<CandidateSteps> &candidates) {
         workbench_.selection.reveal(firstBadStep_);
 }
 
+void BisectDialog::clearAttempts() {
+    attempts_->clear();
+    goTo_->setEnabled(false);
+    report_->setEnabled(false);
+}
+
 void BisectDialog::clearResults() {
     if (!std::exchange(trace_, nullptr))
         return;
     const bool wasBusy = isBusy();
     abandon();
-    attempts_->clear();
-    goTo_->setEnabled(false);
-    report_->setEnabled(false);
+    clearAttempts();
     showOutcome(wasBusy ? tr("Stopped, because the run has changed") : QString());
 }
 

@@ -28,6 +28,7 @@ private:
     Task<Result<CandidateSteps>> search(BisectOptions options);
     void addAttempt(const BisectAttempt &attempt);
     void showResult(const Result<CandidateSteps> &candidates);
+    void clearAttempts();
     void clearResults();
 
     QLineEdit *command_;

@@ -3,9 +3,9 @@
 #include "debugging/bisect/step_facts.h"
 #include "debugging/check/check_facts.h"
 #include "debugging/check/check_test.h"
-#include "io/shell.h"
 #include "views/shell/workbench.h"
 #include "views/widgets/facts_view.h"
+#include "views/widgets/question.h"
 #include "views/widgets/widgets.h"
 
 #include <QBoxLayout>
@@ -15,16 +15,6 @@
 #include <QPushButton>
 
 namespace irscope {
-namespace {
-
-std::vector<std::string> wordsOf(const QLineEdit &field) {
-    std::vector<std::string> words;
-    for (const QString &word : shellSplit(field.text()))
-        words.push_back(word.toStdString());
-    return words;
-}
-
-} // namespace
 
 CheckDialog::CheckDialog(Workbench &workbench, std::function<void(std::optional<ModuleTest>)> saveReport)
     : TaskDialog(workbench, tr("Check behaviour"),
@@ -121,10 +111,7 @@ void CheckDialog::present() {
 }
 
 void CheckDialog::start() {
-    result_.reset();
-    facts_->setFacts({});
-    goTo_->setEnabled(false);
-    report_->setEnabled(false);
+    clearVerdict();
     task_ = check();
     task_.start([this](const Result<CheckResult> &result) { showResult(result); });
 }
@@ -141,9 +128,9 @@ Task<Result<CheckResult>> CheckDialog::check() {
                 .folder = inputFolderOf(document),
                 .trustsDocument = true};
     if (checksProgram(*document.run()->trace(), options_)) {
-        options_.arguments = wordsOf(*arguments_);
+        options_.arguments = typedArguments(arguments_->text());
         options_.standardInput = standardInput_->text();
-        options_.linkFlags = wordsOf(*linkFlags_);
+        options_.linkFlags = typedArguments(linkFlags_->text());
     }
     CheckProgress progress = [this](const QString &text) {
         showProgress(workbench_.appearance.nameOf(text.toStdString()));
@@ -185,15 +172,19 @@ void CheckDialog::abandon() {
     isWaitingForRun_ = false;
 }
 
+void CheckDialog::clearVerdict() {
+    result_.reset();
+    facts_->setFacts({});
+    goTo_->setEnabled(false);
+    report_->setEnabled(false);
+}
+
 void CheckDialog::clearResult() {
     if (isWaitingForRun_)
         return;
     const bool wasBusy = isBusy();
     abandon();
-    result_.reset();
-    facts_->setFacts({});
-    goTo_->setEnabled(false);
-    report_->setEnabled(false);
+    clearVerdict();
     showOutcome(wasBusy ? tr("Stopped, because the run has changed") : QString());
     if (workbench_.document.input().confined)
         showOutcome(tr("This runs the code in the document, which can then do all that you can. Press Start "

@@ -31,6 +31,7 @@ private:
     Task<Result<CheckResult>> check();
     void showResult(const Result<CheckResult> &result);
     void report();
+    void clearVerdict();
     void clearResult();
 
     std::function<void(std::optional<ModuleTest>)> saveReport_;

@@ -6,6 +6,7 @@
 #include "toolchain/shader_command.h"
 #include "views/tools/command/compiler_menu.h"
 #include "views/widgets/icons.h"
+#include "views/widgets/question.h"
 #include "views/widgets/widgets.h"
 
 #include <QAction>
@@ -18,13 +19,6 @@
 
 namespace irscope {
 namespace {
-
-std::vector<std::string> wordsOf(const QString &text) {
-    std::vector<std::string> words;
-    for (const QString &word : shellSplit(text))
-        words.push_back(word.toStdString());
-    return words;
-}
 
 /// Shows the text from its start, unless the user is typing in the field.
 void showIn(QLineEdit &field, const std::string &text) {
@@ -50,10 +44,10 @@ CommandBar::CommandBar(Document &document) : document_(document) {
             [this, menu] { menu->popup(compilers_->mapToGlobal(compilers_->rect().bottomLeft())); });
     compiler_->setFixedWidth(fontMetrics().horizontalAdvance("clang++-22") + 28);
     command_ = addField("command", tr("Compiler's command"),
-                        [this](const QString &text) { setCommand(wordsOf(text)); });
+                        [this](const QString &text) { setCommand(typedArguments(text)); });
     flags_ = addField("flags", tr("Compiler flags"), [this](const QString &text) {
         document_.edit(tr("Change the compiler flags"),
-                       [&](Settings &settings) { settings.compilerFlags = wordsOf(text); });
+                       [&](Settings &settings) { settings.compilerFlags = typedArguments(text); });
     });
 
     QAction *copy =

@@ -34,7 +34,7 @@ void CompilerMenu::fill() {
                                           ? std::vector<std::string>()
                                           : compilersLike(own, ownRecordersFolder(installationFolder()))) {
         QAction *action =
-            addAction(displayName(program).replace('&', "&&"), this, [this, program] { choose_(program); });
+            addAction(plainMenuText(displayName(program)), this, [this, program] { choose_(program); });
         action->setCheckable(program == own);
         action->setChecked(program == own);
     }

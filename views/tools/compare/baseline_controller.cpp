@@ -75,10 +75,8 @@ const FunctionDiff *firstDifference(const RunDiff &diff) {
 BaselineController::BaselineController(Workbench &workbench)
     : QObject(&workbench.owner()), workbench_(workbench), toShow_(workbench.document, workbench.selection) {
     const auto add = [&](const char *name, const QString &text, const QKeySequence &keys, auto act) {
-        QAction *action = actions_.emplace_back(new QAction(text, &workbench.frame()));
-        action->setShortcut(keys);
+        QAction *action = actions_.emplace_back(makeAction(workbench.frame(), name, text, keys));
         connect(action, &QAction::triggered, this, act);
-        action->setObjectName(name);
         return action;
     };
     workbench.requireInput(add("pinBaseline", tr("Pin this run as the baseline"),

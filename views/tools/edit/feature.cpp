@@ -134,8 +134,8 @@ private:
         for (const FunctionEdit &edit : workbench_.document.settings().edits) {
             const QString text =
                 workbench_.appearance.nameOf(edit.function) + ' ' + whereApplied(edit, workbench_.appearance);
-            list_->addAction(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600).replace("&", "&&"),
-                             this, [this, edit] { show(edit); });
+            list_->addAction(plainMenuText(list_->fontMetrics().elidedText(text, Qt::ElideMiddle, 600)), this,
+                             [this, edit] { show(edit); });
         }
         list_->setEnabled(!list_->isEmpty());
     }

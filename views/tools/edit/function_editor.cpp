@@ -118,8 +118,7 @@ void FunctionEditor::showMessage(const QString &message, bool isError) {
     message_->setText(message.isEmpty()
                           ? tr("Declarations and new globals can go above the function. The attributes "
                                "and metadata below it are part of the edit.")
-                      : message.size() > longest ? message.left(longest) + "…"
-                                                 : message);
+                          : withEllipsis(message, longest));
 }
 
 void FunctionEditor::check(bool applies) {

@@ -55,7 +55,7 @@ void addIsolation(Workbench &workbench) {
         notice->hide(); // The menu bar resizes its corner widget only when that is shown.
         notice->setText(
             QObject::tr("%1 is isolated: results may differ  ✕")
-                .arg(notice->fontMetrics().elidedText(name, Qt::ElideMiddle, 200).replace("&", "&&")));
+                .arg(plainMenuText(notice->fontMetrics().elidedText(name, Qt::ElideMiddle, 200))));
         notice->setToolTip(plainTooltip(
             QObject::tr("Passes see only %1 and what it needs. Click to bring back the whole module.")
                 .arg(name)));

@@ -34,7 +34,7 @@ void askForPlugin(Workbench &workbench) {
 void listPlugins(Document &document, QMenu &menu) {
     menu.clear();
     for (const std::string &path : document.settings().plugins)
-        menu.addAction(nameOf(path).replace('&', "&&"), &menu, [&document, path] {
+        menu.addAction(plainMenuText(nameOf(path)), &menu, [&document, path] {
             document.edit(QObject::tr("Unload %1").arg(nameOf(path)),
                           [&](Settings &settings) { std::erase(settings.plugins, path); });
         });

@@ -41,7 +41,7 @@ void listStages(QMenu &menu, Workbench &workbench) {
         action->deleteLater();
     }
     for (const Input &shader : workbench.document.settings().shaders) {
-        const QString name = QFileInfo(displayName(shader.name)).fileName().replace('&', "&&");
+        const QString name = plainMenuText(QFileInfo(displayName(shader.name)).fileName());
         menu.addAction(QObject::tr("Remove %1").arg(name), &menu, [&workbench, file = shader.name] {
             std::vector<Input> shaders = workbench.document.settings().shaders;
             std::erase_if(shaders, [&](const Input &each) { return each.name == file; });

@@ -1,7 +1,6 @@
 /// The editor's bar for finding and replacing text.
 #pragma once
 
-#include <QTextCursor>
 #include <QWidget>
 
 class QAction;

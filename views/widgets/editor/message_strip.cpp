@@ -26,7 +26,7 @@ void MessageStrip::showNotice(const CodeDocument::Notice &notice, const QColor &
     colours.setColor(QPalette::Window, background);
     colours.setColor(QPalette::WindowText, text);
     setPalette(colours);
-    label_->setText(notice.text.size() > longest ? notice.text.left(longest) + "…" : notice.text);
+    label_->setText(withEllipsis(notice.text, longest));
     for (QWidget *button : std::exchange(buttons_, {})) {
         button->hide();
         button->deleteLater(); // Its click may have led here.

@@ -419,9 +419,6 @@ void SourceEditor::contextMenuEvent(QContextMenuEvent *event) {
     if (event->reason() == QContextMenuEvent::Mouse && !textCursor().hasSelection())
         setTextCursor(cursorForPosition(event->pos()));
     QMenu *menu = deletedOnClose(createStandardContextMenu());
-    QAction *first = menu->actions().value(0);
-    menu->insertActions(first, contextActions_);
-    menu->insertSeparator(first);
     menu->addSeparator();
     menu->addActions(commands_);
     menu->popup(event->globalPos());

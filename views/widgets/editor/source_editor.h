@@ -49,8 +49,6 @@ public:
     void goToMark(int direction);
     /// Returns the editor's own commands, whose keys work while it has the focus.
     [[nodiscard]] const QList<QAction *> &commands() const { return commands_; }
-    /// Adds an action to the context menu. A right click first moves the cursor to the clicked line.
-    void addContextAction(QAction *action) { contextActions_ << action; }
 
 signals:
     void hoveredLineChanged(int line);
@@ -107,7 +105,6 @@ private:
     FindBar *find_;
     QList<QAction *> commands_;
     QList<QAction *> editCommands_; ///< The commands that change the text.
-    QList<QAction *> contextActions_;
     QHash<int, QColor> tints_;
     QHash<int, LineNote> notes_;
     int linkedLine_ = 0;
