@@ -4,10 +4,12 @@
 #include "views/shell/banner.h"
 #include "views/tabs/text/text_pane.h"
 
-#include <QDialog>
+#include <QDir>
+#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 #include <QPushButton>
 #include <QSettings>
 #include <QTabBar>
@@ -23,6 +25,23 @@ RunOptions optionsFor(const QString &file, std::optional<std::string> passes) {
     return options;
 }
 
+QStringList recoveryCopies() {
+    return QDir(qEnvironmentVariable("XDG_DATA_HOME") + "/irscope/recovery").entryList({"*.irscope"});
+}
+
+void clickItem(QMenu &menu, QAction *action) {
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+}
+
+void clickItem(const QAbstractItemView &view, const QModelIndex &index) {
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
+}
+
+void clickItem(const QTreeWidgetItem *item) {
+    const QTreeWidget &tree = *item->treeWidget();
+    QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualItemRect(item).center());
+}
+
 Driver::Driver(const RunOptions &options) {
     QApplication::setOrganizationName("irscope-test");
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
@@ -30,8 +49,7 @@ Driver::Driver(const RunOptions &options) {
     QSettings().clear();
     window = std::make_unique<MainWindow>();
     window->show();
-    window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(window.get()));
+    activate();
     if (options.givenOptions.contains("--view")) {
         window->showView("text");
         window->document.tracksLocations = false;
@@ -42,7 +60,7 @@ Driver::Driver(const RunOptions &options) {
 }
 
 void Driver::settle() {
-    // News reaches the views through a chain of queued calls and timers, and may set off a layout. So this
+    // Changes reach the views through a chain of queued calls and timers, and may start a layout. So this
     // counts idle turns of the event loop, which a slow machine does not make fewer.
     constexpr int idleTurns = 4;
     for (int turn = 0; turn < idleTurns; ++turn) {
@@ -52,6 +70,11 @@ void Driver::settle() {
             turn = -1;
         }
     }
+}
+
+void Driver::activate() {
+    window->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(window.get()));
 }
 
 void Driver::press(const QKeySequence &keys) {
@@ -85,15 +108,14 @@ void Driver::answer(const QString &text) {
     QVERIFY(QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, 30'000));
     const QWidget *dialog = QApplication::activeModalWidget();
     if (auto *file = dialog->findChild<QLineEdit *>("fileNameEdit")) {
-        file->setText(text); // Typing it would bring up completions, at a time of their own choosing.
+        file->setText(text); // Typing it would open the completer at an unpredictable time.
         QTest::keyClick(file, Qt::Key_Return);
         settle();
     } else {
         enter(dialog->findChild<QLineEdit *>(), text);
     }
     QVERIFY(!QApplication::activeModalWidget());
-    window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(window.get()));
+    activate();
 }
 
 void Driver::drag(QWidget *widget, QPoint from, QPoint to) {
@@ -101,6 +123,16 @@ void Driver::drag(QWidget *widget, QPoint from, QPoint to) {
     QTest::mouseMove(widget, (from + to) / 2);
     QTest::mouseMove(widget, to);
     QTest::mouseRelease(widget, Qt::LeftButton, {}, to);
+    settle();
+}
+
+void Driver::dropFile(QWidget *widget, const QString &path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(widget, &enter);
+    QApplication::sendEvent(widget, &drop);
     settle();
 }
 
@@ -116,7 +148,7 @@ void Driver::showPasses(bool all) {
 void Driver::chooseInMenu(Workbench::Menu which, QAction *action) {
     QMenu &menu = window->menu(which);
     menu.popup({});
-    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+    clickItem(menu, action);
     settle();
     // Without a window manager, the closed menu stays active unless a dialog has opened.
     if (QApplication::activeWindow() == &menu) {
@@ -143,10 +175,9 @@ void Driver::chooseInPassMenu(const QString &action) {
     const QList<QAction *> items = menu->actions();
     const auto item = std::ranges::find(items, action, &QAction::objectName);
     QVERIFY2(item != items.end(), qPrintable(action));
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*item).center());
+    clickItem(*menu, *item);
     QVERIFY2(menu->isHidden(), qPrintable(action));
-    window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(window.get()));
+    activate();
     settle();
 }
 
@@ -168,6 +199,11 @@ QRect Driver::changeRow(const QString &name, int n) {
             return list->visualRect(index);
         }
     qFatal("Changes has no %s: %s", qPrintable(name), qPrintable(changes().join(", ")));
+}
+
+void Driver::clickChange(const QString &name, Qt::MouseButton button) {
+    QTest::mouseClick(find<QTableView>("steps")->viewport(), button, {}, changeRow(name).center());
+    settle();
 }
 
 void Driver::tickChange(const QString &name, int n) {
@@ -209,8 +245,7 @@ void Driver::chooseFunction(const QString &name) {
     QVERIFY(table->isVisible());
     enter(find<QLineEdit>("functionFilter"), name);
     QVERIFY2(!table->isVisible(), qPrintable("no function " + name));
-    window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(window.get()));
+    activate();
     // Away from any editor, and from the pass list, where Space ticks.
     if (auto *details = find<QWidget>("details"); details->isVisible())
         details->setFocus();

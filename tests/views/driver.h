@@ -7,6 +7,8 @@
 #include <QApplication>
 #include <QTest>
 
+class QAbstractItemView;
+class QModelIndex;
 class QTableView;
 class QTreeWidgetItem;
 
@@ -14,7 +16,7 @@ namespace irscope::test {
 
 class Driver {
 public:
-    /// With settings of its own. Without a file it shows the welcome page.
+    /// The window gets empty settings. Without a file it shows the welcome page.
     explicit Driver(const RunOptions &options = {});
 
     /// Waits until nothing is under way, and fails the test if that takes minutes.
@@ -28,7 +30,10 @@ public:
         return widget;
     }
 
-    /// To the widget that has the focus.
+    /// Makes the window active. Without a window manager, it stays inactive after a dialog or a menu.
+    void activate();
+
+    /// Sends keys to the widget that has the focus.
     void press(const QKeySequence &keys);
     /// Replaces a field's text, and presses Enter.
     void enter(QWidget *field, const QString &text);
@@ -44,8 +49,9 @@ public:
     /// Answers the dialog that is open, or about to be, with a text or a file's path.
     void answer(const QString &text);
     void drag(QWidget *widget, QPoint from, QPoint to);
+    void dropFile(QWidget *widget, const QString &path);
 
-    /// Clicks Changes or All above the pass list, unless that is on show.
+    /// Clicks Changes or All above the pass list, unless that mode is shown already.
     void showPasses(bool all);
     /// Chooses an action in the menu below the pass list.
     void chooseInPassMenu(const QString &action);
@@ -53,6 +59,8 @@ public:
     QStringList changes();
     /// The place in the viewport of the n-th row of Changes for that pass, scrolled into view.
     QRect changeRow(const QString &name, int n = 0);
+    /// Clicks the name in the first such row.
+    void clickChange(const QString &name, Qt::MouseButton button = Qt::LeftButton);
     /// Clicks the check box of such a row.
     void tickChange(const QString &name, int n = 0);
     /// The n-th row of that name under All, scrolled into view.
@@ -72,6 +80,15 @@ public:
 
     std::unique_ptr<MainWindow> window;
 };
+
+/// Returns the names of the recovery copies under XDG_DATA_HOME.
+QStringList recoveryCopies();
+
+/// Clicks the item of a menu that is open.
+void clickItem(QMenu &menu, QAction *action);
+/// Clicks the middle of a row or cell.
+void clickItem(const QAbstractItemView &view, const QModelIndex &index);
+void clickItem(const QTreeWidgetItem *item);
 
 /// Opens source as it does IR: on the Diff tab, without generating code and without added locations.
 RunOptions optionsFor(const QString &file, std::optional<std::string> passes = std::nullopt);

@@ -20,7 +20,7 @@ QString withoutMnemonic(QString text) {
     return text.replace(marked, "\\1");
 }
 
-class Collector {
+class CommandCollector {
 public:
     /// Adds the commands of `actions` and their submenus. Each command calls `prepare` before it runs.
     void
@@ -86,7 +86,7 @@ private:
 } // namespace
 
 std::vector<WindowCommand> commandsOf(const QMainWindow &window) {
-    Collector collector;
+    CommandCollector collector;
     collector.add({}, window.menuBar()->actions());
     for (const QToolBar *bar : window.findChildren<QToolBar *>(Qt::FindDirectChildrenOnly))
         collector.add({}, bar->actions());

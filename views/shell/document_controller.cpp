@@ -63,7 +63,7 @@ DocumentController::DocumentController(Workbench &workbench, BaselineController 
     connect(&document, &Document::finished, this, &DocumentController::askIfFileWasRefused,
             Qt::QueuedConnection);
     connect(this, &DocumentController::changed, this, &DocumentController::showTitle);
-    // A new baseline marks only a saved document as modified: just comparing two files is no work to lose.
+    // A new baseline marks only a saved document as modified: a comparison of two files needs no saving.
     connect(&baselines, &BaselineController::baselinePinned, this, [this] {
         ++revision_;
         declinedBaseline_.reset();

@@ -62,7 +62,8 @@ protected:
     bool eventFilter(QObject *, QEvent *event) override;
 
 private:
-    /// Usual is the source if it has been edited and has a file, and the document if it has one or else must.
+    /// Usual saves the source if it has been edited and has a file. It saves the document if that has a file,
+    /// or if the source was not saved.
     enum class SaveKind : std::uint8_t { Usual, Source, SourceAs, Document, DocumentAs };
 
     /// Runs `task`, which opens a file or prepares to close, and calls `succeeded` if it returns true.
@@ -77,7 +78,7 @@ private:
     [[nodiscard]] bool isTrustable() const;
     void askForTrust(const std::string &reason);
     void askIfFileWasRefused();
-    /// Returns false for blank text that has no file, which is no work to lose.
+    /// Returns false for blank text that has no file, since discarding it loses nothing.
     [[nodiscard]] bool hasUnsavedText() const;
     /// Returns true if Save writes the text back to its file.
     [[nodiscard]] bool savesSource() const;

@@ -77,7 +77,7 @@ private:
     void makeMenus();
     void makeToolbar();
     void showDocument();
-    /// Each of these is an attempt for `wanted_`. The second one clears `step` once it has gone there.
+    /// `wanted_` calls these until they return true. The second clears `step` once it has selected it.
     bool selectFirstStepOf(const std::string &pass);
     bool selectWanted(std::optional<std::uint32_t> &step, const std::optional<std::string> &function);
 
@@ -101,7 +101,7 @@ private:
     Panes *panes_ = nullptr;
     QList<QMenu *> menus_;
     std::vector<std::function<bool()>> busy_;
-    std::optional<PendingMove> wanted_; ///< Goes to where the command line or an example opens.
+    std::optional<PendingMove> wanted_; ///< Selects the place that the options or an example name.
     std::optional<Failure> error_;
     bool remembersLayout_ = false;
 };

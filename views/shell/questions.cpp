@@ -35,12 +35,12 @@ QString sanitized(const std::string &text) {
     return QString::fromStdString(text).replace(invisible, QChar(QChar::ReplacementCharacter));
 }
 
-enum class Asker : std::uint8_t { Document, OpenDocument, Project };
+enum class Requester : std::uint8_t { Document, OpenDocument, Project };
 
 Task<Answer> askToTrust(Workbench &workbench, std::string name, std::vector<std::string> requests,
-                        Asker asker) {
-    const bool isOpen = asker == Asker::OpenDocument;
-    const bool isProject = asker == Asker::Project;
+                        Requester requester) {
+    const bool isOpen = requester == Requester::OpenDocument;
+    const bool isProject = requester == Requester::Project;
     auto &dialog = *new QDialog(&workbench.frame());
     dialog.setObjectName("trust");
     dialog.setWindowTitle(isProject ? QObject::tr("Trust this project?")
@@ -129,7 +129,7 @@ Task<bool> askForPermissions(Workbench &workbench, PreparedInput &prepared, RunO
         co_return true;
     const Answer answer =
         co_await askToTrust(workbench, prepared.database ? prepared.database->path : prepared.name,
-                            prepared.requests, prepared.database ? Asker::Project : Asker::Document);
+                            prepared.requests, prepared.database ? Requester::Project : Requester::Document);
     if (answer == Answer::No)
         decline(prepared, options);
     if (answer == Answer::Yes)
@@ -138,7 +138,7 @@ Task<bool> askForPermissions(Workbench &workbench, PreparedInput &prepared, RunO
 }
 
 Task<Answer> askToReadFiles(Workbench &workbench, const QString &name, const std::string &reason) {
-    return askToTrust(workbench, name.toStdString(), {reason}, Asker::OpenDocument);
+    return askToTrust(workbench, name.toStdString(), {reason}, Requester::OpenDocument);
 }
 
 Task<Answer> askToSave(QWidget &window, const QString &name, bool hasFile) {

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] bool wasEdited() const { return wasEdited_; }
     /// Returns true if the current run was started by typing.
     [[nodiscard]] bool isTypedRun() const { return isTypedRun_; }
-    /// Returns true if the run failed on text that the user has typed, and an editor on screen marks why.
+    /// Returns true if the run failed on text that the user has typed, and a visible editor marks the error.
     [[nodiscard]] bool showsFailure() const;
     /// Returns true while a run or its marks wait for a pause in typing, or the text is being loaded.
     [[nodiscard]] bool isBusy() const;

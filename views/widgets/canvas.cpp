@@ -43,7 +43,7 @@ void Canvas::followAppearance() {
         zoomBy(factor, {content_ == Content::Graph ? width() / 2.0 : 0, 0});
 }
 
-double Canvas::legible(double least) const {
+double Canvas::minimumZoom(double least) const {
     return (appearance_.isPresenting() && least > 0 ? std::max(least, leastPresentedZoom) : least) *
            magnification_;
 }
@@ -116,10 +116,10 @@ void Canvas::fit(double leastZoom, const QRectF &interest) {
     interest_ = interest;
     // A graph that is cut at one edge is easier to read than one cut at two, so try to fit its width.
     const double toFitWidth = (width() - 2 * (margin + minimapMargin) - widestMinimap) / size_.width();
-    const double comfortable = std::max(comfortableZoom * magnification_, legible(leastZoom));
-    zoom_ = fitsAt(leastZoom)                  ? zoomToFit()
-            : toFitWidth >= legible(leastZoom) ? std::min(toFitWidth, comfortable)
-                                               : comfortable;
+    const double comfortable = std::max(comfortableZoom * magnification_, minimumZoom(leastZoom));
+    zoom_ = fitsAt(leastZoom)                      ? zoomToFit()
+            : toFitWidth >= minimumZoom(leastZoom) ? std::min(toFitWidth, comfortable)
+                                                   : comfortable;
     const QSizeF room = visible().size();
     // If the area is larger than the view, show its top left corner.
     const QPointF middle(std::min(interest.center().x(), interest.left() + room.width() * 0.45),
@@ -152,13 +152,13 @@ void Canvas::place(QPointF inPicture, QPointF onScreen) {
     update();
 }
 
-QRectF Canvas::headOf(const QRectF &area) const {
+QRectF Canvas::topLeftPartOf(const QRectF &area) const {
     return {area.topLeft(), area.size().boundedTo(visible().size() * 0.7)};
 }
 
 void Canvas::reveal(const QRectF &area) {
     if (!isInView(area))
-        place(headOf(area).center(), QRectF(pictureArea()).center());
+        place(topLeftPartOf(area).center(), QRectF(pictureArea()).center());
 }
 
 void Canvas::zoomBy(double factor, QPointF onScreen) {

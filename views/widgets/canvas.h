@@ -40,15 +40,15 @@ public:
     /// Returns the part of the widget that shows the picture: all but the strip that holds the minimap.
     [[nodiscard]] QRect pictureArea() const;
     [[nodiscard]] QRectF visible() const { return {origin_, QSizeF(pictureArea().size()) / zoom_}; }
-    /// Returns the minimum zoom `least`, increased while presenting.
-    [[nodiscard]] double legible(double least) const;
+    /// Returns the zoom `least`, increased while presenting.
+    [[nodiscard]] double minimumZoom(double least) const;
     /// Returns true if the user has panned or zoomed since the last `fit`.
     [[nodiscard]] bool wasPannedOrZoomed() const { return pannedOrZoomed_; }
     /// Returns the minimap's rectangle, which is empty while the whole picture fits.
     [[nodiscard]] QRectF minimap() const;
 
     /// Returns true if the whole picture can be shown at `leastZoom` or more.
-    [[nodiscard]] bool fitsAt(double leastZoom) const { return zoomToFit() >= legible(leastZoom); }
+    [[nodiscard]] bool fitsAt(double leastZoom) const { return zoomToFit() >= minimumZoom(leastZoom); }
     /// Lets `fit` enlarge a small picture, up to this factor.
     void setGreatestFit(double zoom) { greatestFit_ = zoom; }
     /// Zooms to show the whole picture, but not below `leastZoom`; if it does not fit then, shows the area
@@ -56,10 +56,11 @@ public:
     void fit(double leastZoom = 0, const QRectF &interest = {});
     /// Puts a point of the picture at a point of the screen.
     void place(QPointF inPicture, QPointF onScreen);
-    /// Like `place`, but leaves no empty space beside a picture that is cut, and does not count as panning.
+    /// Like `place`, but leaves no empty space beside a picture that is cut off, and does not count as
+    /// panning.
     void align(QPointF inPicture, QPointF onScreen);
     /// Returns true if the area is in view, or its top left part if it is about as large as the view.
-    [[nodiscard]] bool isInView(const QRectF &area) const { return visible().contains(headOf(area)); }
+    [[nodiscard]] bool isInView(const QRectF &area) const { return visible().contains(topLeftPartOf(area)); }
     void reveal(const QRectF &area); ///< Pans to an area unless it is in view.
     void zoomBy(double factor, QPointF onScreen);
 
@@ -101,7 +102,7 @@ private:
     enum class Drag : std::uint8_t { None, Undecided, Picture, Minimap };
 
     [[nodiscard]] double zoomToFit() const;
-    [[nodiscard]] QRectF headOf(const QRectF &area) const;
+    [[nodiscard]] QRectF topLeftPartOf(const QRectF &area) const;
     /// Moves the view's corner as near to `origin` as it can be without empty space beside a cut picture.
     void moveWithinPicture(QPointF origin);
     void followAppearance();

@@ -15,8 +15,8 @@ void askWhereToSave(QWidget &parent, const QString &title, const QString &stem, 
         dialog->setDefaultSuffix(filter.contains("*.") ? filter.section("*.", -1).chopped(1) : QString());
     };
     useSuffix(filters.front());
-    static const QRegularExpression awkward("[^\\w-]+", QRegularExpression::UseUnicodePropertiesOption);
-    dialog->selectFile(stem.left(80).replace(awkward, "_"));
+    static const QRegularExpression unsafe("[^\\w-]+", QRegularExpression::UseUnicodePropertiesOption);
+    dialog->selectFile(stem.left(80).replace(unsafe, "_"));
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffix);
     QObject::connect(dialog, &QFileDialog::fileSelected, &parent, std::move(chosen));
     dialog->open();

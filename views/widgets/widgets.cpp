@@ -15,9 +15,9 @@ namespace irscope {
 namespace {
 
 /// Keeps a table's rows and columns in proportion to its font.
-class FontFollower : public QObject {
+class FontChangeFilter : public QObject {
 public:
-    explicit FontFollower(QTableView &table)
+    explicit FontChangeFilter(QTableView &table)
         : QObject(&table), table_(table), height_(table.fontMetrics().height()) {
         table.verticalHeader()->setDefaultSectionSize(height_ + rowPadding);
         table.installEventFilter(this);
@@ -140,7 +140,7 @@ void styleAsList(QTableView &table, int wideColumn) {
     table.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     table.verticalHeader()->hide();
     table.verticalHeader()->setMinimumSectionSize(1);
-    new FontFollower(table);
+    new FontChangeFilter(table);
     table.horizontalHeader()->setHighlightSections(false);
     table.horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     table.horizontalHeader()->setSectionResizeMode(wideColumn, QHeaderView::Stretch);

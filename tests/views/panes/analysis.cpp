@@ -82,9 +82,7 @@ private slots:
         user.window->document.setPipelineText("sroa");
         user.settle();
         user.chooseFunction("brighten");
-        QTest::mouseClick(user.find<QAbstractItemView>("steps")->viewport(), Qt::LeftButton, {},
-                          user.changeRow("sroa").center());
-        user.settle();
+        user.clickChange("sroa");
         user.clickCode(user.ir, "%inc = ");
         VERIFY_SAYS(page, "SCEV\n{1,+,1}");
         VERIFY_SAYS(page, "(sroa)");
@@ -111,8 +109,7 @@ private slots:
         QTest::keyClicks(user.find<QComboBox>("remarkPass"), "licm");
         QTest::keyClicks(user.find<QLineEdit>("remarkText"), "scalar.c");
         QCOMPARE(column(3), QStringList({"scalar.c:4", "scalar.c:5"}));
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
-                          table->visualRect(table->model()->index(1, 4)).center());
+        clickItem(*table, table->model()->index(1, 4));
         user.settle();
         QCOMPARE(user.currentPass(), "licm");
         QVERIFY(user.editor->textCursor().block().text().contains("m->px[i] += d"));
@@ -146,8 +143,7 @@ private slots:
         QCOMPARE(selection.step(), StepIndex::Input);
         QCOMPARE(selection.comparison()->counts.changed, 4);
 
-        user.window->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(user.window.get()));
+        user.activate();
         QTest::keySequence(user.window->focusWidget(), Qt::CTRL | Qt::SHIFT | Qt::Key_S);
         user.answer(scratch("two.irscope"));
         user.chooseFunction("twin");

@@ -16,13 +16,7 @@ void clickRow(Driver &user, QTreeWidget *table, const QString &text) {
     const QTreeWidgetItem *row = table->findItems(text, Qt::MatchContains).value(0);
     QVERIFY2(row, qPrintable(text));
     table->scrollToItem(row);
-    QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualItemRect(row).center());
-    user.settle();
-}
-
-void goToPass(Driver &user, const QString &pass) {
-    QTest::mouseClick(user.find<QAbstractItemView>("steps")->viewport(), Qt::LeftButton, {},
-                      user.changeRow(pass).center());
+    clickItem(row);
     user.settle();
 }
 
@@ -70,12 +64,11 @@ private slots:
         auto *timeline = user.find<Timeline>();
         QTest::mouseClick(timeline, Qt::LeftButton, {}, {20, 25});
         QMenu &menu = timeline->figures().menu();
-        QTest::mouseClick(&menu, Qt::LeftButton, {},
-                          menu.actionGeometry(user.find<QAction>("timeline_bytes")).center());
+        clickItem(menu, user.find<QAction>("timeline_bytes"));
         user.investigate("Cost in bytes and cycles");
         const Selection &selection = user.window->selection;
         for (const char *pass : {"sroa", "loop-vectorize"}) {
-            goToPass(user, pass);
+            user.clickChange(pass);
             const int bytes = bytesWith({"--step", QString::number(number(selection.step()))});
             QCOMPARE(timeline->figures().at(CostSide::Run, selection.function(), selection.step()), bytes);
             QCOMPARE(user.find<QTreeWidget>("costs")->currentItem()->text(1), QString::number(bytes));
@@ -103,7 +96,7 @@ private slots:
 
     void aVirtualRegisterIsAValue() {
         ResultUser user(spills_);
-        goToPass(user, "register-coalescer");
+        user.clickChange("register-coalescer");
         QPoint point = ResultUser::pointOf(user.ir, "ADDSDrr");
         const Selection &selection = user.window->selection;
         for (point.setX(0); point.x() < user.ir->width() && !isRegister(selection.value()); point.rx() += 7)
@@ -153,7 +146,7 @@ private slots:
 
     void aStepListsWhatDependsOnIt() {
         ResultUser user(sum_);
-        goToPass(user, "inline");
+        user.clickChange("inline");
         user.investigate("What depends on this step");
         clickRow(user, user.find<QTreeWidget>("ablation"), "loop-vectorize");
         QCOMPARE(user.currentPass(), "loop-vectorize");
@@ -164,7 +157,7 @@ private slots:
         ResultUser user(
             writeScratch("a.mir", run(llvmTool("llc"), {"-stop-before=greedy", "-o", "-"}, ir).out), "");
         QVERIFY(user.message().contains("-start-before=greedy"));
-        goToPass(user, "greedy");
+        user.clickChange("greedy");
         QVERIFY(user.textAfter().contains("%stack.0"));
         user.investigate("Cost in bytes and cycles");
         QCOMPARE(user.find<QTreeWidget>("costs")->topLevelItem(0)->text(3), "3");

@@ -56,13 +56,13 @@ QString historyText(Driver &user) {
 /// The sign and text of the selected value's line, if that is in view.
 QString selectedLine(Driver &user) {
     const auto *pane = user.find<TextPane>();
-    const TextLayout &sheet = pane->textLayout();
-    const int row = sheet.rowOf(user.window->selection.value());
-    if (row < 0 || sheet.visibleRows()[sheet.visibleIndexOf(row)].hidden > 0)
+    const TextLayout &layout = pane->textLayout();
+    const int row = layout.rowOf(user.window->selection.value());
+    if (row < 0 || layout.visibleRows()[layout.visibleIndexOf(row)].hidden > 0)
         return {};
-    const Cell &last = sheet.cell(row, sheet.sides() - 1);
+    const Cell &last = layout.cell(row, layout.sides() - 1);
     const Cell &cell =
-        last.line && last.line->value == user.window->selection.value() ? last : sheet.cell(row, 0);
+        last.line && last.line->value == user.window->selection.value() ? last : layout.cell(row, 0);
     return signOf(cell.mark) + QString::fromStdString(flattened(cell.line->text));
 }
 
@@ -119,7 +119,7 @@ private slots:
     void aSearchListsStepsAndGoesToThem() {
         Driver user(report());
         user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F);
-        auto *table = user.find<QTableView>("sightings");
+        auto *table = user.find<QTableView>("searchMatches");
         const QAbstractItemModelTester tester(table->model());
         QTest::keyClicks(user.window->focusWidget(), "MUL i32");
         user.press(Qt::Key_Return);
@@ -134,8 +134,7 @@ private slots:
             QTest::mouseClick(user.find<QCheckBox>(box), Qt::LeftButton, {}, {8, 8});
         user.settle();
         QCOMPARE(rowsOf(*table), QStringList({"inline story appears", "loop-unroll-full story more"}));
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
-                          table->visualRect(table->model()->index(1, 1)).center());
+        clickItem(*table, table->model()->index(1, 1));
         QVERIFY(selectedLine(user).startsWith("+%product.i.1 = "));
         user.enter(user.find<QLineEdit>("pipelineText"), "dce");
         QCOMPARE(rowsOf(*table), QStringList());

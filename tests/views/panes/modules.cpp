@@ -36,8 +36,7 @@ QStringList rows(Driver &user) {
 
 void clickRow(Driver &user, int row) {
     const auto *tree = user.find<QTreeView>("modules");
-    QTest::mouseClick(tree->viewport(), Qt::LeftButton, {},
-                      tree->visualRect(tree->model()->index(row, 0)).center());
+    clickItem(*tree, tree->model()->index(row, 0));
     user.settle();
 }
 

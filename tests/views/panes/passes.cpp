@@ -44,11 +44,6 @@ struct User : Driver {
     QString rows() { return changes().join(", "); }
     QString pipeline() { return find<QLineEdit>("pipelineText")->text(); }
 
-    void clickChange(const QString &name, Qt::MouseButton button = Qt::LeftButton) {
-        QTest::mouseClick(list().viewport(), button, {}, changeRow(name).center());
-        settle();
-    }
-
     /// Each function with its note, in the order of the list.
     QStringList functions() {
         const QAbstractItemModel &model = *openFunctions()->model();
@@ -127,8 +122,7 @@ private slots:
             user.clickChange("sccp", Qt::RightButton);
             QTimer::singleShot(0, [&user, name = action] {
                 auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
-                QTest::mouseClick(menu, Qt::LeftButton, {},
-                                  menu->actionGeometry(user.find<QAction>(name)).center());
+                clickItem(*menu, user.find<QAction>(name));
                 menu->close();
             });
             QContextMenuEvent event(QContextMenuEvent::Mouse, user.changeRow("sccp").center(), {10, 10});
@@ -203,7 +197,7 @@ private slots:
         QVERIFY(!output->isVisible());
         QCOMPARE(dock->width(), usual);
 
-        // Whoever goes back to the details stays there.
+        // Once the user has gone back to the details, the output no longer opens by itself.
         user.press(Qt::Key_Down);
         auto *tabs = user.find<QTabBar>("inspectorTabs");
         QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(0).center());

@@ -24,8 +24,7 @@ private slots:
         QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
                           {header->sectionViewportPosition(TotalsModel::Growth) + 20, 5});
         QCOMPARE(model.index(0, TotalsModel::Pass).data(), "sroa");
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
-                          table->visualRect(model.index(0, 0)).center());
+        clickItem(*table, model.index(0, 0));
         QCOMPARE(user.currentPass(), "sroa");
         const Selection &selection = user.window->selection;
         QVERIFY(changes(selection.trace()[selection.step()], selection.function()));

@@ -87,7 +87,7 @@ private slots:
         QVERIFY(distance(red, green, visions[2].second) < 10);
     }
 
-    void anyCodeIsReadableOnAnyWash() {
+    void anyCodeIsReadableOnAnyTint() {
         for (const char *name : Theme::names) {
             const Theme theme = Theme::named(name);
             QCOMPARE(Theme::names.at(number(theme.kind)), name);
@@ -100,7 +100,7 @@ private slots:
             for (const QColor &background : backgrounds)
                 for (const QColor &text : texts)
                     QCOMPARE(fault(theme, text, background), "");
-            // A line's sign stands on the line's own wash, or on that of the selection.
+            // A line's sign is drawn on the line's own tint, or on that of the selection.
             for (const QColor &sign : {theme.accent, theme.added, theme.removed, theme.changed, theme.moved})
                 for (const QColor &background : {theme.background, theme.panel, theme.tint(sign, 0.14F),
                                                  theme.tint(theme.accent, 0.12F)})

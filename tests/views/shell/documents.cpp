@@ -9,7 +9,6 @@
 
 #include <QDir>
 #include <QDropEvent>
-#include <QMimeData>
 #include <QProcess>
 
 #include <deque>
@@ -23,10 +22,6 @@ namespace {
 
 QString tour() {
     return source("resources/examples/tour.c");
-}
-
-QStringList copies() {
-    return QDir(qEnvironmentVariable("XDG_DATA_HOME") + "/irscope/recovery").entryList({"*.irscope"});
 }
 
 /// A user who answers the dialogs that wait for it: with a button's name, "escape", or a file's path.
@@ -57,8 +52,7 @@ public:
 
     void refocus() {
         settle();
-        window->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(window.get()));
+        activate();
     }
 
     std::deque<QString> replies;
@@ -94,7 +88,7 @@ private:
 int workUntilKilled(const QString &path) {
     User user(optionsFor(path));
     user.tick(user.pass("gvn"));
-    if (QTest::qWaitFor([] { return !copies().isEmpty(); }, 120'000))
+    if (QTest::qWaitFor([] { return !recoveryCopies().isEmpty(); }, 120'000))
         std::cout << "kept\n" << std::flush;
     QTest::qWait(120'000);
     return 1;
@@ -148,13 +142,7 @@ private slots:
 
         writeScratch("kept.c", "no C at all");
         User second;
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(scratch("größe.irscope"))});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(second.window.get(), &enter);
-        QApplication::sendEvent(second.window.get(), &drop);
-        second.settle();
+        second.dropFile(second.window.get(), scratch("größe.irscope"));
         second.press(QKeySequence::Refresh);
         MainWindow &window = *second.window;
         QCOMPARE(second.message(), "");
@@ -195,11 +183,11 @@ private slots:
         QVERIFY(!user.window->isWindowModified());
 
         user.tick(user.pass("gvn"));
-        QTRY_COMPARE_WITH_TIMEOUT(copies().size(), 1, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(recoveryCopies().size(), 1, 60'000);
         QVERIFY(user.close());
         QVERIFY(user.replies.empty());
         user.window.reset();
-        QCOMPARE(copies(), QStringList());
+        QCOMPARE(recoveryCopies(), QStringList());
     }
 
     void anEditDuringASaveIsNotLost() {
@@ -283,7 +271,7 @@ private slots:
         user.open(path);
         QVERIFY(document.settings().plugins == before.settings.plugins);
         QVERIFY(QFile::exists(".gcd.dot"));
-        // Nobody is asked a second time.
+        // The user is not asked a second time.
         user.open(path);
         QVERIFY(document.settings().plugins == before.settings.plugins);
     }
@@ -343,7 +331,7 @@ private slots:
         QProcess other;
         other.start(QCoreApplication::applicationFilePath(), {"--work-until-killed", path});
         QVERIFY(other.waitForReadyRead(240'000));
-        // Nobody is offered the work of a program that is alive.
+        // The copy of a process that is still running is not offered.
         User().settle();
         other.kill();
         QVERIFY(other.waitForFinished());
@@ -360,7 +348,7 @@ private slots:
         QVERIFY(user.window->isWindowModified());
         user.save();
         QCOMPARE(currentText(parseSaved(readFile(path), "")->settings.pipeline), "function(sroa)");
-        QTRY_COMPARE_WITH_TIMEOUT(copies(), QStringList(), 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(recoveryCopies(), QStringList(), 60'000);
     }
 };
 

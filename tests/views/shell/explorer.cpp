@@ -299,8 +299,7 @@ private slots:
 
         auto *recent = user.find<QMenu>("recent");
         recent->popup({});
-        QTest::mouseClick(recent, Qt::LeftButton, {},
-                          recent->actionGeometry(recent->actions().front()).center());
+        clickItem(*recent, recent->actions().front());
         user.settle();
         QVERIFY(user.window->windowTitle().startsWith("dropped größe.ll"));
     }
@@ -389,16 +388,14 @@ private slots:
         QCOMPARE(steps->model()->rowCount(), 3); // With the input.
         user.chooseInPassMenu("allSteps");
         QCOMPARE(steps->model()->rowCount(), 4);
-        QTest::mouseClick(steps->viewport(), Qt::LeftButton, {},
-                          steps->visualRect(steps->model()->index(2, 0)).center());
+        clickItem(*steps, steps->model()->index(2, 0));
         QCOMPARE(user.currentPass(), "no-op-function");
 
         auto *timeline = user.find<Timeline>();
         user.drag(timeline, {timeline->width() / 2, 30}, {timeline->width() - 12, 30});
         QCOMPARE(user.currentPass(), "instcombine");
         QCOMPARE(steps->currentIndex().row(), 3);
-        QTest::mouseClick(user.find<PassTree>()->viewport(), Qt::LeftButton, {},
-                          user.find<PassTree>()->visualItemRect(user.pass("sroa")).center());
+        clickItem(user.pass("sroa"));
         QCOMPARE(user.currentPass(), "sroa");
     }
 

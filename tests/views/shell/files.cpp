@@ -27,10 +27,6 @@ QByteArray changeLog() {
         .err;
 }
 
-QStringList recoveryCopies() {
-    return QDir(qEnvironmentVariable("XDG_DATA_HOME") + "/irscope/recovery").entryList({"*.irscope"});
-}
-
 } // namespace
 
 class FilesTest : public QObject {

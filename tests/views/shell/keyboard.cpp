@@ -65,8 +65,7 @@ QString selectedBlock(Driver &user) {
 }
 
 void reactivate(Driver &user) {
-    user.window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(user.window.get()));
+    user.activate();
     user.settle();
 }
 

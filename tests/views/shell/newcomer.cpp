@@ -107,8 +107,7 @@ private slots:
         // The pass is in view without scrolling, and a click on it says what it did.
         auto *list = user.find<QTableView>("steps");
         QVERIFY2(screenOf(*list).contains("loop-unroll"), qPrintable(user.changes().join(", ")));
-        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, user.changeRow("loop-unroll").center());
-        user.settle();
+        user.clickChange("loop-unroll");
         QVERIFY(user.find<QTextBrowser>("details")->toPlainText().contains("unrolled loop by a factor of"));
 
         user.tickChange("loop-unroll");

@@ -20,7 +20,7 @@ RunOptions example() {
     return optionsFor(source("resources/examples/tour.c"), "function(sroa,simplifycfg)");
 }
 
-/// Where the panes on show are, and the size of type.
+/// Returns the geometry of the visible panes, and the font sizes.
 QString layoutOf(const MainWindow &window) {
     QStringList facts = {window.centralWidget()->font().toString(),
                          QString::number(window.appearance.codePixels())};
@@ -32,7 +32,7 @@ QString layoutOf(const MainWindow &window) {
     return facts.join("; ");
 }
 
-int panesOnShow(const MainWindow &window) {
+int visiblePanes(const MainWindow &window) {
     return int(std::ranges::count_if(window.findChildren<QDockWidget *>(), &QWidget::isVisible));
 }
 
@@ -41,8 +41,7 @@ void restart(Driver &user) {
     user.window = std::make_unique<MainWindow>();
     user.window->rememberLayout();
     user.window->show();
-    user.window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(user.window.get()));
+    user.activate();
 }
 
 } // namespace
@@ -55,7 +54,7 @@ private slots:
         Driver user(example());
         user.window->resize(projector);
         user.press(QKeySequence("Shift+F5"));
-        QCOMPARE(panesOnShow(*user.window), 0);
+        QCOMPARE(visiblePanes(*user.window), 0);
         for (const char *view : {"text", "cfg", "resources", "memory"}) {
             user.window->showView(view);
             user.settle();
@@ -113,7 +112,7 @@ private slots:
         user.press(QKeySequence("Ctrl+="));
         QCOMPARE(user.window->appearance.codePixels(), 20);
         user.press(QKeySequence("Ctrl+T"));
-        QCOMPARE(panesOnShow(*user.window), 1);
+        QCOMPARE(visiblePanes(*user.window), 1);
         user.press(Qt::Key_Escape);
         QCOMPARE(layoutOf(*user.window), before);
         QCOMPARE(user.find<Canvas>("graph")->zoom(), zoom);
@@ -127,7 +126,7 @@ private slots:
         for (int i = 0; i < 2; ++i) {
             user.window->open(example());
             user.settle();
-            QCOMPARE(panesOnShow(*user.window), 0);
+            QCOMPARE(visiblePanes(*user.window), 0);
         }
         user.press(Qt::Key_Escape);
         QCOMPARE(layoutOf(*user.window), usual);

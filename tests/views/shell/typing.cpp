@@ -10,7 +10,6 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMimeData>
 #include <QProcess>
 #include <QPushButton>
 #include <QStandardPaths>
@@ -32,11 +31,7 @@ const InputLanguage &languageNamed(const QString &title) {
                                  [&](const InputLanguage &known) { return title == known.title; });
 }
 
-QStringList recoveryCopies() {
-    return QDir(qEnvironmentVariable("XDG_DATA_HOME") + "/irscope/recovery").entryList({"*.irscope"});
-}
-
-class Typist : public Driver {
+class EditorUser : public Driver {
 public:
     using Driver::Driver;
 
@@ -106,7 +101,7 @@ RunOptions small(const QString &name, const QByteArray &text) {
 
 /// The program that is killed: it types into a file, and never saves.
 int typeUntilKilled(const QString &path) {
-    Typist user(optionsFor(path, "sroa"));
+    EditorUser user(optionsFor(path, "sroa"));
     enableRecovery(*user.window);
     user.retype("7", "N");
     if (QTest::qWaitFor([] { return !recoveryCopies().isEmpty(); }, 2 * patience))
@@ -124,7 +119,7 @@ private slots:
     void init() { qputenv("XDG_DATA_HOME", scratch(QTest::currentTestFunction()).toUtf8()); }
 
     void theFirstStartGivesAnEditorAndLaterOnesAKeyToIt() {
-        Typist user;
+        EditorUser user;
         user.window->openAtStart();
         user.settle();
         QVERIFY(qobject_cast<SourceEditor *>(user.window->focusWidget()));
@@ -170,7 +165,7 @@ private slots:
         const QString title = QTest::currentDataTag();
         if (title == "Rust" && QStandardPaths::findExecutable("rustc").isEmpty())
             QSKIP("rustc is not installed");
-        Typist user;
+        EditorUser user;
         user.startNew(title);
         QCOMPARE(user.message(), "");
         QCOMPARE(user.strip("editorProblem"), "");
@@ -200,7 +195,7 @@ private slots:
         QVERIFY(QFile::setPermissions(compiler, QFile::ReadOwner | QFile::ExeOwner));
         RunOptions options = optionsFor(writeScratch("driver.c", twoFunctions));
         options.settings.compiler = compiler.toStdString();
-        Typist user(options);
+        EditorUser user(options);
         user.retype("7", "8");
         const qsizetype starts = readFile(log).size();
         user.retype("8", "9");
@@ -219,7 +214,7 @@ private slots:
     void typingFollowsAChangedConfigurationFile() {
         RunOptions options = optionsFor(writeScratch("configured.c", twoFunctions));
         options.settings.compilerFlags = {"--config=" + writeScratch("flags.cfg", "-Da=b\n").toStdString()};
-        Typist user(options);
+        EditorUser user(options);
         user.retype("7", "8");
         QVERIFY2(user.result().contains("%b, 8"), qPrintable(user.result()));
         writeScratch("flags.cfg", "-Da=c\n");
@@ -228,7 +223,7 @@ private slots:
     }
 
     void theRunFollowsTypingAndKeepsItsPlace() {
-        Typist user(small("place.c", twoFunctions));
+        EditorUser user(small("place.c", twoFunctions));
         user.chooseFunction("g");
         user.press(Qt::Key_Home);
         user.press(Qt::Key_Down);
@@ -261,7 +256,7 @@ private slots:
 
     void warningsAndErrorsInHeadersAreMarked() {
         writeScratch("own.h", "static int seven(void) { return 7; }\n");
-        Typist user(
+        EditorUser user(
             small("marks.c", "#include \"own.h\"\nint f(int a) {\n    /* é */ a == 1;\n    return 1;\n}\n"));
         user.retype("return 1", "return seven()");
         QVERIFY(user.result().contains("@seven"));
@@ -281,31 +276,26 @@ private slots:
     }
 
     void aFileThatIsBrokenWhenOpenedCanBeMended() {
-        Typist user(small("broken.c", "int f(void) { return one; }\n"));
+        EditorUser user(small("broken.c", "int f(void) { return one; }\n"));
         QVERIFY(user.message().contains("undeclared identifier"));
         QVERIFY(user.strip("editorProblem").startsWith("Error in line 1"));
         user.retype("one", "1");
         QVERIFY(user.result().contains("ret i32 1") && user.message().isEmpty());
 
         // A file that is dropped on the editor is opened, and its name is not typed.
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(writeScratch("dropped.c", twoFunctions))});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(user.editor()->viewport(), &enter);
-        QApplication::sendEvent(user.editor()->viewport(), &drop);
-        user.settle();
+        user.dropFile(user.editor()->viewport(), writeScratch("dropped.c", twoFunctions));
         QCOMPARE(user.code().text(), twoFunctions);
     }
 
     void anEditedShaderIsCompiledInPlaceOfItsFile() {
-        Typist user(optionsFor(writeScratch("own.comp", readFile(source("resources/examples/new.comp")))));
+        EditorUser user(
+            optionsFor(writeScratch("own.comp", readFile(source("resources/examples/new.comp")))));
         user.retype("value * value", "value + value");
         QVERIFY2(user.result().contains("OpFAdd"), qPrintable(user.result()));
     }
 
     void theEditorIndentsMatchesBracketsAndComments() {
-        Typist user(small("indent.c", ""));
+        EditorUser user(small("indent.c", ""));
         SourceEditor *editor = user.editor();
         user.type("int f(int a) {\nif (a) {\na = '}'; // {\n}\nwhile (a)\n--a;\nreturn a;\n}");
         const QString typed = "int f(int a) {\n    if (a) {\n        a = '}'; // {\n    }\n    while (a)\n"
@@ -335,7 +325,7 @@ private slots:
     }
 
     void findAndReplaceTypeNothingIntoTheText() {
-        Typist user(small("find.c", twoFunctions));
+        EditorUser user(small("find.c", twoFunctions));
         SourceEditor *editor = user.editor();
         user.press(QKeySequence::Find);
         user.type("RETURN\n");
@@ -377,7 +367,7 @@ private slots:
     void savingChangesOnlyWhatWasTyped() {
         QFETCH(const QByteArray, before);
         QFETCH(const QByteArray, after);
-        Typist user(small("format.ll", before));
+        EditorUser user(small("format.ll", before));
         user.retype("7", "8\n; 9");
         QVERIFY(user.window->isWindowModified());
         QCOMPARE(user.find<QAction>("save")->text(), "&Save format.ll");
@@ -388,7 +378,7 @@ private slots:
     }
 
     void aChangeOnDiskNeverOverwritesUnsavedText() {
-        Typist user(small("disk.c", twoFunctions));
+        EditorUser user(small("disk.c", twoFunctions));
         user.editor()->goToLine(5);
         const auto changeOnDisk = [](const char *number) {
             writeScratch("disk.c", QByteArray(twoFunctions).replace("7", number));
@@ -421,7 +411,7 @@ private slots:
     }
 
     void savingWritesADeletedFileAgain() {
-        Typist user(small("deleted.ll", "; 7\n"));
+        EditorUser user(small("deleted.ll", "; 7\n"));
         user.retype("7", "8");
         user.press(QKeySequence::Save);
         QVERIFY(QFile::remove(scratch("deleted.ll")));
@@ -431,7 +421,7 @@ private slots:
 
     void cutAndPasteKeepEveryCharacter() {
         const QString text = QString::fromUtf16(u"; x\u00A0y\u2028z\n; w\n");
-        Typist user(small("moved.ll", text.toUtf8()));
+        EditorUser user(small("moved.ll", text.toUtf8()));
         user.editor()->selectAll();
         user.press(QKeySequence::Cut);
         QCOMPARE(user.code().text(), "");
@@ -442,7 +432,7 @@ private slots:
     void typingNeverAsksForTrust() {
         const QString header = writeScratch("private.h", "#define N 42\n");
         const QByteArray text = "// HERE\nint f(void) { return 1; }\n";
-        Typist user;
+        EditorUser user;
         enableRecovery(*user.window);
         user.window->open(optionsFor(writeScratch(
             "foreign.irscope", serialize({.input = {"a.c", "", Input::Format::C, text.toStdString()}}))));
@@ -455,7 +445,7 @@ private slots:
     }
 
     void newTextIsSavedAsSourceOrAsADocument() {
-        Typist user;
+        EditorUser user;
         user.startNew("LLVM IR");
         user.retype("%x, %x", "%x, 1");
         QTest::keySequence(user.editor(), QKeySequence::Save);
@@ -477,7 +467,7 @@ private slots:
 
     void undoingAnEditBringsBackADocumentsModule() {
         const QString header = writeScratch("gone.h", "#define N 42\n");
-        Typist user(small("gone.c", "#include \"gone.h\"\nint f(void) { return N; }\n"));
+        EditorUser user(small("gone.c", "#include \"gone.h\"\nint f(void) { return N; }\n"));
         QTest::keySequence(user.editor(), QKeySequence::Save);
         user.answer(scratch("gone.irscope"));
         user.window->open(optionsFor(scratch("gone.irscope")));
@@ -492,7 +482,7 @@ private slots:
     }
 
     void closingAsksAboutTheTextAndThenTheSettings() {
-        Typist user(small("close.c", twoFunctions));
+        EditorUser user(small("close.c", twoFunctions));
         enableRecovery(*user.window);
         user.tick(user.pass("dce"));
         user.retype("7", "8");
@@ -515,7 +505,7 @@ private slots:
         QVERIFY(other.waitForFinished());
         writeScratch("killed.c", text + "// Changed since.\n");
 
-        Typist user;
+        EditorUser user;
         enableRecovery(*user.window);
         user.reply("recover", "yes");
         QTRY_VERIFY_WITH_TIMEOUT(user.window->document.hasConflict(), patience);
@@ -529,7 +519,7 @@ private slots:
     }
 
     void pasteFindsTheLanguageOrAsks() {
-        Typist user;
+        EditorUser user;
         const Document &document = user.window->document;
         QApplication::clipboard()->setText("#version 450\nvoid main() { gl_Position = vec4(0); }\n");
         user.press(QKeySequence::Paste);
@@ -589,7 +579,7 @@ private slots:
     void largeAndBinaryInputsAreReadOnly() {
         constexpr int lines = 40'000;
         const QByteArray module = readFile(source("resources/examples/new.ll"));
-        Typist user(
+        EditorUser user(
             small("large.ll", QByteArray("; a comment that fills the line\n").repeated(lines) + module));
         user.editor()->revealLine(lines + 2);
         user.type("x");

@@ -62,7 +62,7 @@ public:
                           window->menuBar()->actionGeometry(menu.menuAction()).center());
         for (QAction *action : menu.actions())
             if (action->text().remove('&') == title)
-                QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+                clickItem(menu, action);
         QVERIFY2(!menu.isVisible(), qPrintable(title));
         settle();
     }

@@ -1,4 +1,4 @@
-/// The Text view, through the real window.
+/// The Diff tab, through the real window.
 #include "driver.h"
 #include "shell/text_spy.h"
 #include "views/tabs/text/text_pane.h"
@@ -47,8 +47,7 @@ void toggleShown(Driver &user, Qt::Key letter) {
     auto *button = user.find<QToolButton>("shownInText");
     QTimer::singleShot(0, button, [&] { QTest::keyClick(button->menu(), letter); });
     QTest::mouseClick(button, Qt::LeftButton);
-    user.window->activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(user.window.get()));
+    user.activate();
     user.settle();
 }
 

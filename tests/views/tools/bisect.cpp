@@ -38,13 +38,13 @@ private slots:
         QVERIFY(!driver.find<QAction>("report")->isEnabled());
     }
 
-    void bisectingLeadsToTheGuiltyStepAndItsReport() {
+    void bisectingLeadsToTheFirstBadStepAndItsReport() {
         Driver driver(withFaults("function(dce,instsimplify,miscompile,simplifycfg)"));
         investigate(driver, "bisect");
         auto *command = driver.find<QLineEdit>("testCommand");
         driver.enter(command, "true");
         QCOMPARE(driver.outcome(), "The test still passes after the last step, so none breaks it.");
-        QVERIFY(!driver.find<QPushButton>("goToGuilty")->isEnabled());
+        QVERIFY(!driver.find<QPushButton>("goToBadStep")->isEnabled());
 
         driver.enter(command, "echo '<b>'; grep xor {}");
         QCOMPARE(driver.outcome(), "The test first fails after step 7 (miscompile on g).");
@@ -59,12 +59,12 @@ private slots:
                  "<b>\n  %y = xor i32 %x, 5\n");
         QTest::mouseDClick(tries->viewport(), Qt::LeftButton, {}, first);
         QCOMPARE(driver.window->selection.step(), StepIndex::Input);
-        driver.push("goToGuilty");
+        driver.push("goToBadStep");
         QCOMPARE(driver.currentPass(), "miscompile");
         QVERIFY(!tries->isVisible());
 
         investigate(driver, "bisect");
-        driver.push("reportGuilty");
+        driver.push("reportBadStep");
         QCOMPARE(driver.find<QLabel>("reportTitle")->text(), "miscompile on g: changed");
         driver.enter(driver.find<QLineEdit>("reportFolder"), "relative");
         QVERIFY2(driver.outcome().contains("gives the same change"), qPrintable(driver.outcome()));

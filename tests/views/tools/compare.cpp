@@ -58,7 +58,7 @@ struct User : Driver {
         const QModelIndex index =
             table->model()->index(row < 0 ? table->model()->rowCount() + row : row, column);
         table->scrollTo(index);
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
+        clickItem(*table, index);
         settle();
     }
 

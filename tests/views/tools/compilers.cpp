@@ -23,7 +23,7 @@ void choose(Driver &user, QMenu &menu, const QString &text) {
     const QList<QAction *> actions = menu.actions();
     const auto action = std::ranges::find(actions, text, &QAction::text);
     QVERIFY2(action != actions.end(), qPrintable(text));
-    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(*action).center());
+    clickItem(menu, *action);
     user.settle();
     user.window->activateWindow();
 }
@@ -75,12 +75,12 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!user.changes().filter("loop-idiom").isEmpty(), 30'000);
     }
 
-    void theWindowOpensOnTheGuiltyPass_data() {
+    void theWindowOpensOnThePassThatDiffers_data() {
         QTest::addColumn<QString>("compiler");
         QTest::newRow("loop-unroll") << "clang-14";
         QTest::newRow("loop-vectorize") << "clang-19";
     }
-    void theWindowOpensOnTheGuiltyPass() {
+    void theWindowOpensOnThePassThatDiffers() {
         QFETCH(QString, compiler);
         Driver user(versions());
         choose(user, *user.find<QAction>("compareWithCompiler")->menu(), compiler);
@@ -93,7 +93,7 @@ private slots:
 
         const QModelIndex first = table->model()->index(0, 0);
         table->scrollTo(first);
-        QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(first).center());
+        clickItem(*table, first);
         Selection &selection = user.window->selection;
         QCOMPARE(selection.before().step, StepIndex::Input);
         QVERIFY(!selection.comparison()->differs);

@@ -28,9 +28,7 @@ public:
     }
 
     void clickOn(const QString &name) {
-        const QTreeWidgetItem *item = pass(name);
-        QTest::mouseClick(item->treeWidget()->viewport(), Qt::LeftButton, {},
-                          item->treeWidget()->visualItemRect(item).center());
+        clickItem(pass(name));
         settle();
     }
 

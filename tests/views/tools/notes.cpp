@@ -21,7 +21,7 @@ using namespace irscope::test;
 
 namespace {
 
-class Teacher : public Driver {
+class TourUser : public Driver {
 public:
     using Driver::Driver;
 
@@ -67,7 +67,7 @@ class Notes : public QObject {
 
 private slots:
     void notesArePinnedEditedMovedAndDeletedWithUndo() {
-        Teacher user(shortRun());
+        TourUser user(shortRun());
         QVERIFY(!user.find<QWidget>("tour")->isVisible());
         const Run *run = user.window->document.run();
         user.write(Qt::CTRL | Qt::Key_N, "all", "The whole run.");
@@ -115,7 +115,7 @@ private slots:
     }
 
     void aSavedTourOpensAtTheNoteThatItWasLeftAt() {
-        Teacher user;
+        TourUser user;
         user.openLesson(1);
         user.press(Qt::Key_PageDown);
         user.press(Qt::Key_PageDown);
@@ -129,7 +129,7 @@ private slots:
     }
 
     void aNoteWhosePassIsUntickedSaysSoAndShowsTheStepBefore() {
-        Teacher user;
+        TourUser user;
         user.openLesson(2);
         user.tour().go(3);
         QCOMPARE(user.currentPass(), "sccp");
@@ -146,7 +146,7 @@ private slots:
     }
 
     void notesSurviveAnotherPipeline() {
-        Teacher user;
+        TourUser user;
         user.openLesson(2);
         user.window->document.setPipelineText("function(dce),cgscc(inline),function(sroa,sccp)");
         user.tour().go(1); // While the run is under way
@@ -164,7 +164,7 @@ private slots:
     }
 
     void aNoteIsOnlyEverText() {
-        Teacher user(shortRun());
+        TourUser user(shortRun());
         const std::string markup = "<b>bold</b> <img src='x.png'> [a](b) &amp;";
         user.window->document.notebook().reset({{markup,
                                                  markup + " `<i>code</i>` and ` alone",
@@ -182,7 +182,7 @@ private slots:
     }
 
     void theStripAndThePanesStayAwayOncePutAway() {
-        Teacher user;
+        TourUser user;
         user.openLesson(4);
         user.click("hideNotes");
         user.press(Qt::Key_PageDown);
@@ -221,7 +221,7 @@ private slots:
             document.start();
             document.wait();
         }
-        BookmarkNavigator seeker(documents[1], other);
+        BookmarkNavigator navigator(documents[1], other);
         const Trace &trace = selection.trace();
         QRandomGenerator random(1);
         int focused = 0;
@@ -239,8 +239,8 @@ private slots:
                 selection.focus(line.block, line.value);
                 focused += line.value != ValueId::None;
             }
-            seeker.seek(bookmarkOf(selection));
-            QVERIFY(!seeker.isBusy());
+            navigator.seek(bookmarkOf(selection));
+            QVERIFY(!navigator.isBusy());
             QCOMPARE(other.step(), selection.step());
             QCOMPARE(other.base(), selection.base());
             QCOMPARE(other.function(), selection.function());
@@ -251,7 +251,7 @@ private slots:
     }
 
     void aPassIsExplainedInThePaneTheTreeAndThePalette() {
-        Teacher user;
+        TourUser user;
         user.openLesson(1);
         user.press(Qt::Key_PageDown);
         const QString explanation = QString::fromUtf8(explain("mem2reg"));
@@ -265,7 +265,7 @@ private slots:
     }
 
     void theWelcomePageFitsASmallScreen() {
-        Teacher user;
+        TourUser user;
         user.window->resize(1280, 640);
         user.settle();
         QCOMPARE(user.find<Welcome>()->horizontalScrollBar()->maximum(), 0);

@@ -83,16 +83,13 @@ private slots:
         QCOMPARE(user.message(), "");
         QCOMPARE(user.pass("instcombine")->checkState(0), Qt::Unchecked);
         QCOMPARE(passesNamed(pipeline, "strength"), 1);
-        QTest::mouseClick(
-            user.pass("strength")->treeWidget()->viewport(), Qt::LeftButton, {},
-            user.pass("strength")->treeWidget()->visualItemRect(user.pass("strength")).center());
+        clickItem(user.pass("strength"));
         QCOMPARE(user.currentPass(), "strength");
         QVERIFY(user.textAfter().contains("shl i32 %x, 3"));
 
         auto *unload = user.find<QMenu>("unloadPlugin");
         unload->popup({});
-        QTest::mouseClick(unload, Qt::LeftButton, {},
-                          unload->actionGeometry(unload->actions().at(0)).center());
+        clickItem(*unload, unload->actions().at(0));
         user.settle();
         QCOMPARE(user.message(), "");
         QCOMPARE(printPipeline(pipeline.passes), edited);

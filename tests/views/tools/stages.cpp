@@ -22,7 +22,7 @@ QStringList warningsOf(Driver &user) {
 void chooseStageAction(Driver &user, int index) {
     QMenu *menu = user.find<QAction>("shaderStages")->menu();
     menu->popup({});
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().at(index)).center());
+    clickItem(*menu, menu->actions().at(index));
     user.settle();
 }
 

@@ -22,7 +22,7 @@ class AblationPane : public QWidget {
 public:
     explicit AblationPane(Workbench &workbench);
 
-    /// Leaves out each pass in turn. Like the next, it waits for the run to end.
+    /// Leaves out each pass in turn. It waits for the run to end, as does `findEffectsOfStep`.
     void rankPasses();
     /// Runs again without the selected step.
     void findEffectsOfStep();
@@ -31,7 +31,8 @@ public:
     [[nodiscard]] QSize sizeHint() const override { return {600, 240}; }
 
 private:
-    /// Returns false, and calls `again` later or says why not, unless the run has ended well.
+    /// Returns true if the run has succeeded. If it is still going, calls `again` when it ends; else shows
+    /// why there is nothing to measure.
     bool isReady(void (AblationPane::*again)());
     void cancel();
     void showProgress(const QString &text, int done = 0, int total = 0);

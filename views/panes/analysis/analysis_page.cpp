@@ -130,7 +130,7 @@ void AnalysisPage::ask() {
     const Trace &trace = selection_.trace();
     const auto locals = std::make_shared<FunctionLocals>(trace, subject_.function, subject_.step);
     const LocalIndex value = locals->indexOf(subject_.value);
-    if (value == LocalIndex::None) { // A debug record is no value.
+    if (value == LocalIndex::None) { // A debug record is not a value.
         note_.clear();
         return showAll();
     }
@@ -169,7 +169,7 @@ void AnalysisPage::answered(const FunctionLocals &locals, LocalIndex other,
 }
 
 void AnalysisPage::showAll() {
-    // For a source line, what the passes have said of it matters more than its first instruction.
+    // For a source line, the remarks come before the analyses of its first instruction.
     Facts facts = subject_.sourceLine.empty() ? fromLlvm_ : fromTrace_;
     if (!subject_.sourceLine.empty() && !fromLlvm_.empty()) {
         const FunctionLocals locals(selection_.trace(), subject_.function, subject_.step);

@@ -20,7 +20,7 @@ private:
     /// What the page is about.
     struct Subject {
         ValueId function{};
-        ValueId value{}; ///< The function itself, for its fate.
+        ValueId value{}; ///< Equals `function` if no value in it is selected.
         StepIndex step{};
         std::vector<ValueId> sourceLine; ///< The instructions of the source line, if that was clicked.
         bool isRunOver = false;

@@ -13,7 +13,7 @@ namespace {
 
 enum Column : std::uint8_t { BaselineStep, BaselineGrowth, BaselineSize, RunStep, RunGrowth, RunSize, Gap };
 
-/// Sets the run's steps off from the numbers before them.
+/// Separates the run's steps from the column of numbers before them.
 constexpr QLatin1String indent("      ");
 
 class BothRunsPane : public QWidget {

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] QString changeFromBaseline();
     /// Returns the name of the selected function on one side.
     [[nodiscard]] std::string selectedFunction(CostSide side) const;
-    /// Returns what repeats a side's run; nothing while it is running, or if it has failed.
+    /// Returns the recipe that repeats a side's run; nothing while it is running, or if it has failed.
     [[nodiscard]] std::optional<RunRecipe> recipeOf(CostSide side) const;
     [[nodiscard]] bool isBusy() const;
 

@@ -36,7 +36,7 @@ FunctionModel::FunctionModel(Selection &selection, const Appearance &appearance,
 
 void FunctionModel::reset() {
     beginResetModel();
-    facts_.clear();
+    infos_.clear();
     rows_ = rowsInTrace();
     endResetModel();
 }
@@ -126,9 +126,9 @@ ComparisonSide FunctionModel::sideAt(int row) const {
     return {selection_.trace(), selection_.step(), functionAt(row)};
 }
 
-const FunctionModel::Facts &FunctionModel::factsAt(int row) const {
-    if (row < std::ssize(facts_))
-        return facts_[row];
+const FunctionModel::RowInfo &FunctionModel::infoAt(int row) const {
+    if (row < std::ssize(infos_))
+        return infos_[row];
     std::vector<std::string> symbols;
     symbols.reserve(rows_);
     for (int each = 0; each < rows_; ++each) {
@@ -137,19 +137,19 @@ const FunctionModel::Facts &FunctionModel::factsAt(int row) const {
     }
     const std::vector<std::string> names =
         appearance_.readable().shortNames ? readableNames(symbols) : symbols;
-    for (int each = int(facts_.size()); each < rows_; ++each) {
+    for (int each = int(infos_.size()); each < rows_; ++each) {
         const ComparisonSide side = sideAt(each);
-        facts_.push_back(
+        infos_.push_back(
             {displayName(symbols[each]),
              names[each] == symbols[each] ? functionName(appearance_, side.trace, side.function, side.step)
                                           : displayName(names[each]),
              displayName(fullName(symbols[each])), isLibraryFunction(side.trace, side.function)});
     }
-    return facts_.at(row);
+    return infos_.at(row);
 }
 
 FunctionModel::Group FunctionModel::groupAt(int row) const {
-    if (factsAt(row).isLibrary)
+    if (infoAt(row).isLibrary)
         return Group::Library;
     const ComparisonSide side = sideAt(row);
     if (side.function == ValueId::None || side.isBaseline)
@@ -159,14 +159,14 @@ FunctionModel::Group FunctionModel::groupAt(int row) const {
 }
 
 bool FunctionModel::matches(int row, const QString &text) const {
-    const Facts &facts = factsAt(row);
-    return facts.shortName.contains(text, Qt::CaseInsensitive) ||
-           facts.fullName.contains(text, Qt::CaseInsensitive) ||
-           facts.symbol.contains(text, Qt::CaseInsensitive);
+    const RowInfo &info = infoAt(row);
+    return info.shortName.contains(text, Qt::CaseInsensitive) ||
+           info.fullName.contains(text, Qt::CaseInsensitive) ||
+           info.symbol.contains(text, Qt::CaseInsensitive);
 }
 
 bool FunctionModel::isNamed(int row, const QString &text) const {
-    return !text.isEmpty() && (factsAt(row).shortName == text || factsAt(row).symbol == text);
+    return !text.isEmpty() && (infoAt(row).shortName == text || infoAt(row).symbol == text);
 }
 
 QFont FunctionModel::fontAt(int row) const {
@@ -187,7 +187,7 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     if (index.column() >= Difference)
         return differenceData(index, role);
     if (role == Qt::ToolTipRole) {
-        QStringList names = {factsAt(row).fullName, factsAt(row).symbol};
+        QStringList names = {infoAt(row).fullName, infoAt(row).symbol};
         names.removeDuplicates();
         return row == 0 ? tr("Globals, declarations and the headers of functions")
                         : plainTooltip(names.join('\n'));
@@ -201,7 +201,7 @@ QVariant FunctionModel::data(const QModelIndex &index, int role) const {
     if (role != Qt::DisplayRole && role != SortRole)
         return {};
     if (index.column() == Name)
-        return factsAt(row).shortName;
+        return infoAt(row).shortName;
     if (index.column() == Note)
         return QStringList{QString(), tr("deleted"), tr("library")}.value(number(groupAt(row)));
     const ComparisonSide side = sideAt(row);

@@ -44,8 +44,8 @@ public:
     [[nodiscard]] bool isNamed(int row, const QString &text) const;
 
 private:
-    /// What is slow to compute about a row.
-    struct Facts {
+    /// The data of a row that is slow to compute.
+    struct RowInfo {
         QString symbol;
         QString shortName;
         QString fullName;
@@ -54,8 +54,8 @@ private:
 
     /// Returns the row's function at the selected step, or in the baseline's result if only that has it.
     [[nodiscard]] ComparisonSide sideAt(int row) const;
-    /// Computes the facts of all rows on first use, since overloads get their names together.
-    [[nodiscard]] const Facts &factsAt(int row) const;
+    /// Computes this for all rows on first use, since overloads get their names together.
+    [[nodiscard]] const RowInfo &infoAt(int row) const;
     [[nodiscard]] QFont fontAt(int row) const;
     [[nodiscard]] QVariant differenceData(const QModelIndex &index, int role) const;
     void reset();
@@ -67,7 +67,7 @@ private:
     int rows_ = 0;
     int moduleChanges_ = 0;
     StepIndex counted_{};
-    mutable std::vector<Facts> facts_;
+    mutable std::vector<RowInfo> infos_;
 };
 
 } // namespace irscope

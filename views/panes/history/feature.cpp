@@ -10,16 +10,17 @@ namespace irscope {
 
 void addHistory(Workbench &workbench) {
     auto *history = new HistoryPane(workbench.selection, workbench.appearance);
-    QAction *tell = workbench.addPane("historyPane", QObject::tr("History"), Workbench::DockArea::Side,
-                                      history, QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H);
+    QAction *showHistory =
+        workbench.addPane("historyPane", QObject::tr("History"), Workbench::DockArea::Side, history,
+                          QObject::tr("&History of this value"), Qt::CTRL | Qt::Key_H);
     for (const ViewKind kind : {ViewKind::Result, ViewKind::Text})
-        workbench.view(kind).addContextAction(tell);
+        workbench.view(kind).addContextAction(showHistory);
 
     auto *search = new SearchPane(workbench.document, workbench.selection, workbench.appearance);
-    const QAction *show =
+    const QAction *showSearch =
         workbench.addPane("searchPane", QObject::tr("Search all steps"), Workbench::DockArea::Below, search,
                           QObject::tr("Search &all steps"), Qt::CTRL | Qt::SHIFT | Qt::Key_F);
-    QObject::connect(show, &QAction::triggered, search, &SearchPane::startTyping);
+    QObject::connect(showSearch, &QAction::triggered, search, &SearchPane::startTyping);
     workbench.waitFor([search] { return search->isBusy(); });
 }
 

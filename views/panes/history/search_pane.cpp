@@ -55,7 +55,7 @@ SearchPane::SearchPane(const Document &document, Selection &selection, const App
 
 QWidget *SearchPane::makeTable() {
     auto *table = new QTableView;
-    setNames(*table, "sightings", tr("Steps with the text"));
+    setNames(*table, "searchMatches", tr("Steps with the text"));
     table->setModel(model_);
     keepArrowKeys(*table); // Its rows are steps too.
     styleAsList(*table, SearchMatchModel::Text);

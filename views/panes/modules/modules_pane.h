@@ -53,7 +53,7 @@ private:
     QPushButton *stop_;
     QLabel *status_;
     QTreeView *tree_;
-    std::string function_; ///< That of the last search.
+    std::string function_; ///< The function that was last searched for.
     PendingMove toFunction_;
     Task<Result<std::vector<ModulePlace>>> search_;
 };

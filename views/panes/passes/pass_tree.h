@@ -34,7 +34,7 @@ public:
     [[nodiscard]] static NodeId idOf(const QTreeWidgetItem *item);
     [[nodiscard]] NodeId currentNode() const { return idOf(currentItem()); }
     void setCurrentNode(NodeId id) { setCurrentItem(itemOf(id)); }
-    /// Returns the first pass that the filter lets through.
+    /// Returns the first pass that matches the filter.
     [[nodiscard]] NodeId firstMatch() const { return firstMatch_; }
 
 signals:

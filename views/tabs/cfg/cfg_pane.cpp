@@ -13,7 +13,7 @@ namespace {
 /// The minimum initial zoom of a graph, at which its text is just readable.
 constexpr double readableZoom = 0.7;
 
-QPointF pinOf(const Rect &box) {
+QPointF topCentreOf(const Rect &box) {
     return {box.x + box.width / 2, box.y};
 }
 
@@ -75,7 +75,7 @@ CfgPane::CfgPane(Selection &selection, const Appearance &appearance)
     selectedPoint = [this]() -> std::optional<QPointF> {
         const int block = picture_->cfg.find(selection_.block());
         return block < 0 ? std::nullopt
-                         : std::optional(pinOf(picture_->geometry.nodes[block]) + QPointF(0, 1));
+                         : std::optional(topCentreOf(picture_->geometry.nodes[block]) + QPointF(0, 1));
     };
     describe = [this](QPointF point) {
         const auto [line, reference] = hitAt(point);
@@ -165,8 +165,8 @@ void CfgPane::showNothing(const QString &reason) {
     setMessage(reason);
 }
 
-void CfgPane::present(std::shared_ptr<const Comparison> comparison, CfgDiff flow, LayoutEngine engine) {
-    const auto next = std::make_shared<Picture>(Picture{std::move(comparison), std::move(flow)});
+void CfgPane::present(std::shared_ptr<const Comparison> comparison, CfgDiff cfg, LayoutEngine engine) {
+    const auto next = std::make_shared<Picture>(Picture{std::move(comparison), std::move(cfg)});
     next->graph = measure(next->cfg);
     layoutRunner_.request(next->graph, engine, [this, next](const Result<Geometry> &geometry) {
         if (!geometry)
@@ -233,7 +233,7 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
         anchor < 0 ? QPointF() : QPointF(onScreen[anchor].center().x(), onScreen[anchor].top());
     const double oldZoom = zoom();
     if (isUsersView) {
-        place(pinOf(geometry.nodes[anchor]), held);
+        place(topCentreOf(geometry.nodes[anchor]), held);
         if (anchor != selected && !showsAChange(*picture_, *this))
             reveal(firstChange(*picture_));
     } else {
@@ -241,7 +241,7 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
         fit(readableZoom, interest);
         // From step to step a large graph stays where it was, as long as a change is in view there.
         if (anchor >= 0 && !selection_.isWholeRun() && zoom() == oldZoom) {
-            align(pinOf(geometry.nodes[anchor]), held);
+            align(topCentreOf(geometry.nodes[anchor]), held);
             if (!showsAChange(*picture_, *this))
                 fit(readableZoom, interest);
         }
@@ -250,10 +250,11 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
     animation_.stop();
     animationStart_ = geometry.nodes;
     for (std::size_t i = 0; i < onScreen.size(); ++i) {
-        const QPointF pin = toPicture({onScreen[i].center().x(), onScreen[i].top()});
-        if (oldIndices[i] >= 0 && (pin - pinOf(geometry.nodes[i])).manhattanLength() * zoom() > 1.5) {
-            animationStart_[i].x = pin.x() - animationStart_[i].width / 2;
-            animationStart_[i].y = pin.y();
+        const QPointF topCentre = toPicture({onScreen[i].center().x(), onScreen[i].top()});
+        if (oldIndices[i] >= 0 &&
+            (topCentre - topCentreOf(geometry.nodes[i])).manhattanLength() * zoom() > 1.5) {
+            animationStart_[i].x = topCentre.x() - animationStart_[i].width / 2;
+            animationStart_[i].y = topCentre.y();
         }
     }
     if (animated_ && animationStart_ != geometry.nodes)

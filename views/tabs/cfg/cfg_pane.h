@@ -24,7 +24,7 @@ public:
 
     CfgPane(Selection &selection, const Appearance &appearance);
 
-    void present(std::shared_ptr<const Comparison> comparison, CfgDiff flow, LayoutEngine engine);
+    void present(std::shared_ptr<const Comparison> comparison, CfgDiff cfg, LayoutEngine engine);
     void showNothing(const QString &reason);
     void setAnimated(bool animated) { animated_ = animated; }
     void setDominatorsShown(bool shown);

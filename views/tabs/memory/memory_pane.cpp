@@ -50,9 +50,9 @@ MemoryPane::MemoryPane(Selection &selection, const Appearance &appearance)
     });
 }
 
-void MemoryPane::present(std::shared_ptr<MemoryChartLayout> sheet, bool wideBlocks) {
-    const bool isAnother = !layout_ || layout_->chart.function != sheet->chart.function;
-    layout_ = std::move(sheet);
+void MemoryPane::present(std::shared_ptr<MemoryChartLayout> layout, bool wideBlocks) {
+    const bool isAnother = !layout_ || layout_->chart.function != layout->chart.function;
+    layout_ = std::move(layout);
     wideBlocks_ = wideBlocks;
     layOut();
     if (isAnother)

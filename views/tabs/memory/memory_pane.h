@@ -13,7 +13,7 @@ class MemoryPane : public Canvas {
 public:
     MemoryPane(Selection &selection, const Appearance &appearance);
 
-    void present(std::shared_ptr<MemoryChartLayout> sheet, bool wideBlocks);
+    void present(std::shared_ptr<MemoryChartLayout> layout, bool wideBlocks);
     void showNothing(const QString &message);
     /// Returns the layout of the chart that is shown, or null.
     [[nodiscard]] std::shared_ptr<const MemoryChartLayout> chartLayout() const { return layout_; }

@@ -137,8 +137,8 @@ void MemoryView::rebuild() {
     MemoryChart made = chartOf(compares ? before : after, after);
     if (appearance_.readable().shortNames)
         shortenNames(made);
-    auto sheet = std::make_shared<MemoryChartLayout>(std::move(made), order());
-    const MemoryChart &chart = sheet->chart;
+    auto layout = std::make_shared<MemoryChartLayout>(std::move(made), order());
+    const MemoryChart &chart = layout->chart;
     if (chart.buffers.empty())
         return showNothing(chart.columns.empty()
                                ? tr("The function has no body at this step.")
@@ -146,10 +146,10 @@ void MemoryView::rebuild() {
                                     "allocator such as malloc, and no allocation marker."));
     summary_->setText(summaryOf(chart).join('\n'));
     summary_->show();
-    if (sheet->rows.empty())
+    if (layout->rows.empty())
         pane_->showNothing(tr("No buffer changed. Switch off “Only changes” to see them all."));
     else
-        pane_->present(std::move(sheet), wideBlocks_->isChecked());
+        pane_->present(std::move(layout), wideBlocks_->isChecked());
 }
 
 void MemoryView::showNothing(const QString &message) {
@@ -160,10 +160,10 @@ void MemoryView::showNothing(const QString &message) {
 void MemoryView::showMenu(QPointF point, QPoint globalPos) {
     auto *menu = deletedOnClose(new QMenu(this));
     connect(&selection_, &Selection::traceReplaced, menu, &QMenu::close);
-    const auto sheet = pane_->chartLayout();
-    if (const int index = sheet->hitAt(point, pane_->visible().topLeft()).buffer;
-        index >= 0 && (sheet->chart.sharesIds || sheet->chart.buffers[index].after)) {
-        const std::vector<Buffer::Event> &events = sheet->chart.buffers[index].latest().events;
+    const auto layout = pane_->chartLayout();
+    if (const int index = layout->hitAt(point, pane_->visible().topLeft()).buffer;
+        index >= 0 && (layout->chart.sharesIds || layout->chart.buffers[index].after)) {
+        const std::vector<Buffer::Event> &events = layout->chart.buffers[index].latest().events;
         for (const Buffer::Event &event : std::span(events).first(std::min(events.size(), maxMenuEntries)))
             menu->addAction((event.isStart ? tr("Begins in %1") : tr("Ends in %1"))
                                 .arg(plainMenuText(appearance_.nameOf(event.blockName).left(60))),
@@ -178,17 +178,17 @@ void MemoryView::showMenu(QPointF point, QPoint globalPos) {
 }
 
 void MemoryView::exportPicture() {
-    const auto sheet = pane_->chartLayout();
-    if (!sheet) {
+    const auto layout = pane_->chartLayout();
+    if (!layout) {
         emit failed(tr("There is no graph to export."));
         return;
     }
     savePicture(
         "memory",
-        [sheet, theme = appearance_.theme(), order = order()] {
-            return drawingOf({&sheet->chart, 1}, theme, order);
+        [layout, theme = appearance_.theme(), order = order()] {
+            return drawingOf({&layout->chart, 1}, theme, order);
         },
-        [sheet] { return dotOf({&sheet->chart, 1}); });
+        [layout] { return dotOf({&layout->chart, 1}); });
 }
 
 View *makeMemoryView(Workbench &workbench) {

@@ -26,7 +26,7 @@ constexpr double leastReadableZoom = 0.65;
 constexpr double greatestFit = 1.5;
 /// The part of the width, or of the height, that the graph gets when the table is shown.
 constexpr double graphShare = 0.73;
-constexpr double reachInPixels = 5;
+constexpr double hitTolerance = 5; // Pixels.
 constexpr std::size_t maxMenuEntries = 25;
 
 /// Returns the instructions of an edge, or of all edges into a node: accesses first, removed ones last.
@@ -305,7 +305,7 @@ void ResourceView::showNothing(const QString &message) {
 
 /// Finds nothing while a new picture is pending, since the ids in the old one may be invalid.
 ResourceHit ResourceView::hitAt(QPointF point) const {
-    return picture_ && !isBusy() ? hitTest(picture_->geometry, point, reachInPixels / canvas_->zoom())
+    return picture_ && !isBusy() ? hitTest(picture_->geometry, point, hitTolerance / canvas_->zoom())
                                  : ResourceHit();
 }
 

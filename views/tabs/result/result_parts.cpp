@@ -89,7 +89,7 @@ std::optional<SourceLocation> startOf(const Trace &trace, SourceMap &map, ValueI
 std::optional<std::size_t> fileOfInput(const std::vector<SourceFile> &files, const Input &input) {
     namespace fs = std::filesystem;
     const fs::path name = fs::path(input.name).filename();
-    std::optional<std::size_t> namesake;
+    std::optional<std::size_t> sameName;
     for (std::size_t i = 0; input.isSource() && i < files.size(); ++i) {
         const fs::path path = (fs::path(files[i].directory) / files[i].name).lexically_normal();
         if (!input.path.empty() && path == fs::path(input.path).lexically_normal())
@@ -98,10 +98,10 @@ std::optional<std::size_t> fileOfInput(const std::vector<SourceFile> &files, con
         const fs::path own = fs::path(files[i].name).filename();
         const bool isPiped =
             own.empty() || own == "<stdin>" || own == "stdin" || own == "-" || own == "<anon>";
-        if (!namesake && (isPiped || own == name) && !files[i].name.starts_with("/rustc/"))
-            namesake = i;
+        if (!sameName && (isPiped || own == name) && !files[i].name.starts_with("/rustc/"))
+            sameName = i;
     }
-    return namesake;
+    return sameName;
 }
 
 } // namespace irscope

@@ -48,7 +48,7 @@ private:
     /// Passes the current and the hovered line on to all columns.
     void showLinks();
     void showHint();
-    /// Shows the notes that are known, and has the others worked out.
+    /// Shows the notes that are known, and starts computing the others.
     void showNotes();
 
     /// Makes a line the current one, and scrolls the code to it in all columns but `origin`.

@@ -175,7 +175,7 @@ void ResultView::followFocus() {
 
 void ResultView::showPlace(const SourceLocation &place) {
     const QScopedValueRollback choosing(isChoosing_, true);
-    invalidate(); // The map may have learnt of the file since the column was filled.
+    invalidate(); // The file may have been added to the map since the column was filled.
     source_->showFile(place.file);
     current_ = {place.file, place.line};
     strip_->follow(LineStrip::FollowedLine{map_->files()[place.file], place.line});

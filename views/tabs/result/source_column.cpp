@@ -97,7 +97,7 @@ SourceColumn::SourceColumn(Workbench &workbench, SourceEditor *editor)
         setFiles({}, {});
         showFile(std::nullopt);
     });
-    // While the editor shows another file, it does not hear the input's text.
+    // While the editor shows another file, it is not connected to this signal.
     connect(&workbench.source().code(), &CodeDocument::focusRequested, this, [this] {
         if (!other_)
             return;

@@ -1,4 +1,4 @@
-/// The Text view's blame column: for each line, the step that last created, changed or moved it.
+/// The Diff tab's blame column: for each line, the step that last created, changed or moved it.
 #pragma once
 
 #include "analysis/diff/rows.h"

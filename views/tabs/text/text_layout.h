@@ -1,4 +1,4 @@
-/// Lays out a diff as the rows of the Text view: wraps lines, folds unchanged rows and searches the text.
+/// Lays out a diff as the rows of the Diff tab: wraps lines, folds unchanged rows and searches the text.
 #pragma once
 
 #include "analysis/diff/rows.h"
@@ -43,7 +43,7 @@ public:
         bool remarks = true;
         bool shortNames = false;             ///< For remarks. The code is shown as it is given.
         std::array<int, 2> columns{160, 80}; ///< The width of a pane, with one side and with two.
-        int rowsInView = 0;                  ///< Folds leave no room empty.
+        int rowsInView = 0;                  ///< Folding leaves at least this many rows.
         int pixels = 12;                     ///< The size of the code's font.
         bool operator==(const Format &) const = default;
     };

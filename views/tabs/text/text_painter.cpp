@@ -171,9 +171,9 @@ private:
             const auto inView = [&](int slot) { return slot >= view_.firstSlot && slot < end; };
             if (!inView(from) && !inView(to))
                 continue;
-            QPainterPath ribbon({left, y(from)});
-            ribbon.cubicTo({middle + 4, y(from)}, {middle - 4, y(to)}, {left + dividerWidth, y(to)});
-            painter_.strokePath(ribbon, QPen(colour, 1.6));
+            QPainterPath curve({left, y(from)});
+            curve.cubicTo({middle + 4, y(from)}, {middle - 4, y(to)}, {left + dividerWidth, y(to)});
+            painter_.strokePath(curve, QPen(colour, 1.6));
         }
         painter_.setRenderHint(QPainter::Antialiasing, false);
     }

@@ -38,9 +38,9 @@ void TextPane::describeLines() {
     accessible_.count = [this] { return int(spoken_.size()); };
     accessible_.item = [this](int index) {
         const auto [row, side] = spoken_[index];
-        const TextViewport now = textViewport();
+        const TextViewport view = textViewport();
         const int slot = layout_.visibleIndexOf(row);
-        const QRectF area(now.pane(side).left(), now.top(slot), now.pane(side).width(), now.style.height);
+        const QRectF area(view.pane(side).left(), view.top(slot), view.pane(side).width(), view.style.height);
         return AccessibleItems::Item{spokenTextOf(layout_, spoken_[index]),
                                      layout_.visibleRows()[slot].hidden > 0 ? QRect() : area.toRect()};
     };
@@ -66,17 +66,17 @@ void TextPane::setShowsBlame(bool shown) {
 }
 
 TextViewport TextPane::textViewport() const {
-    TextViewport frame{layout_,
-                       CodeStyle(appearance_.theme(), appearance_.codePixels()),
-                       viewport()->size(),
-                       verticalScrollBar()->value(),
-                       horizontalScrollBar()->value(),
-                       blame_.get()};
-    frame.style.highlighted = selection_.value();
-    return frame;
+    TextViewport view{layout_,
+                      CodeStyle(appearance_.theme(), appearance_.codePixels()),
+                      viewport()->size(),
+                      verticalScrollBar()->value(),
+                      horizontalScrollBar()->value(),
+                      blame_.get()};
+    view.style.highlighted = selection_.value();
+    return view;
 }
 
-void TextPane::present(TextLayout sheet, const QString &ifEmpty) {
+void TextPane::present(TextLayout layout, const QString &ifEmpty) {
     // If only the format has changed, keep the same line at the top.
     const bool sameText = std::exchange(exact_, selection_.comparison()) == selection_.comparison() &&
                           verticalScrollBar()->value() > 0;
@@ -86,7 +86,7 @@ void TextPane::present(TextLayout sheet, const QString &ifEmpty) {
          ++slot)
         if (const Row &row = layout_.rows()[layout_.visibleRows()[slot].row]; row.left.line || row.right.line)
             top.push_back((row.left.line ? row.left : row.right).line->key);
-    layout_ = std::move(sheet);
+    layout_ = std::move(layout);
     ifEmpty_ = ifEmpty;
     spoken_ = spokenLinesOf(layout_);
     accessible_.notifyReplaced();
@@ -113,11 +113,11 @@ void TextPane::present(TextLayout sheet, const QString &ifEmpty) {
 }
 
 void TextPane::updateRanges() {
-    const TextViewport now = textViewport();
-    verticalScrollBar()->setRange(0, std::max(int(layout_.visibleRows().size()) - now.slotsInView(), 0));
-    verticalScrollBar()->setPageStep(now.slotsInView());
-    horizontalScrollBar()->setRange(0, std::max(layout_.widestRow() - now.columnsInView(), 0));
-    horizontalScrollBar()->setPageStep(now.columnsInView());
+    const TextViewport view = textViewport();
+    verticalScrollBar()->setRange(0, std::max(int(layout_.visibleRows().size()) - view.slotsInView(), 0));
+    verticalScrollBar()->setPageStep(view.slotsInView());
+    horizontalScrollBar()->setRange(0, std::max(layout_.widestRow() - view.columnsInView(), 0));
+    horizontalScrollBar()->setPageStep(view.columnsInView());
     horizontalScrollBar()->setSingleStep(4);
     viewport()->update();
 }
@@ -126,9 +126,9 @@ void TextPane::reveal(int row, bool evenIfInView) {
     layout_.unfold(row);
     updateRanges();
     const int slot = layout_.visibleIndexOf(row);
-    const TextViewport now = textViewport();
-    if (evenIfInView || slot < now.firstSlot || slot >= now.firstSlot + now.slotsInView() - 2)
-        verticalScrollBar()->setValue(slot - now.slotsInView() / 4);
+    const TextViewport view = textViewport();
+    if (evenIfInView || slot < view.firstSlot || slot >= view.firstSlot + view.slotsInView() - 2)
+        verticalScrollBar()->setValue(slot - view.slotsInView() / 4);
 }
 
 void TextPane::revealSelection() {
@@ -160,9 +160,9 @@ int TextPane::goToMatch(int direction) {
     anchor_ = cursor_ = found_[index];
     cursor_.column += found_[index].length;
     reveal(anchor_.row);
-    const TextViewport now = textViewport();
-    if (anchor_.column < now.firstColumn || cursor_.column > now.firstColumn + now.columnsInView())
-        horizontalScrollBar()->setValue(anchor_.column - now.columnsInView() / 2);
+    const TextViewport view = textViewport();
+    if (anchor_.column < view.firstColumn || cursor_.column > view.firstColumn + view.columnsInView())
+        horizontalScrollBar()->setValue(anchor_.column - view.columnsInView() / 2);
     return index + 1;
 }
 
@@ -281,11 +281,11 @@ void TextPane::moveByOperand(int direction) {
 }
 
 TextLayout::TextPosition TextPane::positionAt(QPointF point, int side) const {
-    const TextViewport now = textViewport();
-    const int slot = std::clamp(now.slotAt(point.y()), 0, int(layout_.visibleRows().size()) - 1);
+    const TextViewport view = textViewport();
+    const int slot = std::clamp(view.slotAt(point.y()), 0, int(layout_.visibleRows().size()) - 1);
     const int row = layout_.visibleRows()[slot].row;
     return {row, side,
-            std::max(int(std::lround(now.columnAt(point.x(), side))) -
+            std::max(int(std::lround(view.columnAt(point.x(), side))) -
                          TextViewport::indentOf(layout_.cell(row, side)),
                      0)};
 }
@@ -303,15 +303,15 @@ const RemarkRow *TextPane::remarkAt(QPointF point) const {
 }
 
 TextPane::Hit TextPane::hitAt(QPointF point) const {
-    const TextViewport now = textViewport();
+    const TextViewport view = textViewport();
     const int row = rowAt(point);
-    const int side = now.sideAt(point.x());
+    const int side = view.sideAt(point.x());
     if (row < 0 || !layout_.cell(row, side).line)
         return {};
     const Cell &cell = layout_.cell(row, side);
-    if (now.blameColumn().contains(point))
+    if (view.blameColumn().contains(point))
         return {&cell, nullptr, -1};
-    const int column = int(std::floor(now.columnAt(point.x(), side))) - TextViewport::indentOf(cell);
+    const int column = int(std::floor(view.columnAt(point.x(), side))) - TextViewport::indentOf(cell);
     return {&cell, referenceAt(cell, column), column};
 }
 
@@ -323,15 +323,15 @@ std::optional<BlameGutter::Entry> TextPane::blameAt(QPointF point) const {
 void TextPane::mousePressEvent(QMouseEvent *event) {
     if (event->button() != Qt::LeftButton || layout_.rows().empty())
         return;
-    const TextViewport now = textViewport();
-    if (event->position().x() > now.size.width() - TextViewport::overviewWidth) {
+    const TextViewport view = textViewport();
+    if (event->position().x() > view.size.width() - TextViewport::overviewWidth) {
         verticalScrollBar()->setValue(
-            int(event->position().y() / now.size.height() * double(layout_.visibleRows().size())) -
-            now.slotsInView() / 2);
+            int(event->position().y() / view.size.height() * double(layout_.visibleRows().size())) -
+            view.slotsInView() / 2);
         return;
     }
     const bool extends = event->modifiers() & Qt::ShiftModifier;
-    cursor_ = positionAt(event->position(), extends ? anchor_.side : now.sideAt(event->position().x()));
+    cursor_ = positionAt(event->position(), extends ? anchor_.side : view.sideAt(event->position().x()));
     if (!extends)
         anchor_ = cursor_;
     isDragging_ = true;
@@ -353,8 +353,8 @@ void TextPane::mouseReleaseEvent(QMouseEvent *event) {
 }
 
 void TextPane::click(QPointF point) {
-    const TextViewport now = textViewport();
-    const int slot = now.slotAt(point.y());
+    const TextViewport view = textViewport();
+    const int slot = view.slotAt(point.y());
     if (slot < std::ssize(layout_.visibleRows()) && layout_.visibleRows()[slot].hidden > 0) {
         layout_.unfold(anchor_.row);
         updateRanges();
@@ -373,7 +373,7 @@ void TextPane::click(QPointF point) {
     accessible_.notifyCurrentChanged();
     // A click on the sign of a moved line scrolls to its other end.
     for (const auto &[from, to] : layout_.moves())
-        if (now.columnAt(point.x(), anchor_.side) < 0 && (from == anchor_.row || to == anchor_.row))
+        if (view.columnAt(point.x(), anchor_.side) < 0 && (from == anchor_.row || to == anchor_.row))
             return reveal(from == anchor_.row ? to : from);
 }
 

@@ -1,4 +1,4 @@
-/// The scrolling widget of the Text tab: shows a diff and handles selection, search, copying and tooltips.
+/// The scrolling widget of the Diff tab: shows a diff and handles selection, search, copying and tooltips.
 #pragma once
 
 #include "views/tabs/text/spoken_lines.h"
@@ -18,7 +18,7 @@ public:
     TextPane(Selection &selection, Appearance &appearance);
 
     /// Shows the layout, and scrolls to the selected value or block, or else to the first change.
-    void present(TextLayout sheet, const QString &ifEmpty);
+    void present(TextLayout layout, const QString &ifEmpty);
     [[nodiscard]] const TextLayout &textLayout() const { return layout_; }
     /// Returns the comparison that the layout shows, with LLVM's exact text.
     [[nodiscard]] const std::shared_ptr<const Comparison> &exactComparison() const { return exact_; }

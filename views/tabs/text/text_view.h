@@ -1,4 +1,4 @@
-/// The Text tab: the diff, with its options and its search field.
+/// The Diff tab: the diff, with its options and its search field.
 #pragma once
 
 #include "views/widgets/appearance.h"

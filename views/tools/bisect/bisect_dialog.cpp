@@ -21,7 +21,7 @@
 namespace irscope {
 namespace {
 
-enum Column : std::uint8_t { StepColumn, PassColumn, UnitColumn, VerdictColumn, HowColumn };
+enum Column : std::uint8_t { StepColumn, PassColumn, UnitColumn, VerdictColumn, WhyColumn };
 constexpr int stepRole = Qt::UserRole;
 constexpr int outputRole = Qt::UserRole + 1;
 constexpr const char *commandKey = "bisect/command";
@@ -40,8 +40,8 @@ BisectDialog::BisectDialog(Workbench &workbench, const std::function<void()> &sa
              "else if it is bad.")),
       command_(new QLineEdit), format_(new QComboBox), seconds_(new QSpinBox), folder_(plainLabel()),
       attempts_(new QTreeWidget), output_(makeOutput(tr("What the command printed in the selected try"))),
-      goTo_(addButton("goToGuilty", tr("&Go to the step"))),
-      report_(addButton("reportGuilty", tr("Bug &report…"))) {
+      goTo_(addButton("goToBadStep", tr("&Go to the step"))),
+      report_(addButton("reportBadStep", tr("Bug &report…"))) {
     makeForm();
     setNames(*attempts_, "tries", tr("Tries"));
     attempts_->setRootIsDecorated(false);
@@ -182,7 +182,7 @@ void BisectDialog::addAttempt(const BisectAttempt &attempt) {
                     verdict, displayName(attempt.exitDescription)});
     row->setData(StepColumn, stepRole, number(attempt.step));
     row->setData(StepColumn, outputRole, QString::fromStdString(attempt.output));
-    for (const Column column : {PassColumn, UnitColumn, HowColumn})
+    for (const Column column : {PassColumn, UnitColumn, WhyColumn})
         row->setToolTip(column, plainTooltip(row->text(column)));
     if (follows)
         attempts_->setCurrentItem(row);

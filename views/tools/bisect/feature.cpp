@@ -1,3 +1,4 @@
+/// Adds the actions that check behaviour, bisect the steps and save a bug report.
 #include "views/shell/workbench.h"
 #include "views/tools/bisect/bisect_dialog.h"
 #include "views/tools/bisect/check_dialog.h"

@@ -45,7 +45,7 @@ void CompilerMenu::fill() {
 void CompilerMenu::askForProgram() {
     auto *dialog = deletedOnClose(new QFileDialog(parentWidget()->window(), tr("Choose a compiler")));
     dialog->setFileMode(QFileDialog::ExistingFile);
-    // clang goes by the name that it is called with.
+    // The behaviour of clang depends on the name that it is called with.
     dialog->setOption(QFileDialog::DontResolveSymlinks);
     connect(
         dialog, &QFileDialog::fileSelected, this,

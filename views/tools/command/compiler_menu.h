@@ -1,4 +1,4 @@
-/// A menu of the installed compilers that can stand in for the document's.
+/// A menu of the installed compilers that can replace the document's.
 #pragma once
 
 #include <QMenu>

@@ -1,4 +1,4 @@
-/// Offers to build a recorder for a compiler that can only be read as a log, and shows how far that has come.
+/// Offers to build a recorder for a compiler that can only be read as a log, and shows the progress.
 #include "io/installation.h"
 #include "render/theme.h"
 #include "toolchain/commands/command_files.h"

@@ -20,9 +20,9 @@ QString whereApplied(const FunctionEdit &edit, const Appearance &appearance) {
                      .arg(displayName(edit.after.pass), appearance.nameOf(edit.after.unit));
 }
 
-class Editing : public QObject {
+class EditController : public QObject {
 public:
-    explicit Editing(Workbench &workbench) : QObject(&workbench.owner()), workbench_(workbench) {
+    explicit EditController(Workbench &workbench) : QObject(&workbench.owner()), workbench_(workbench) {
         QMenu &menu = workbench.menu(Workbench::Menu::Investigate);
         QAction *action =
             menu.addAction(tr("&Edit function at this step"), Qt::Key_F4, this, [this] { editSelected(); });
@@ -30,21 +30,21 @@ public:
         workbench.requireInput(action, Capability::Edit);
         list_ = named("edits", menu.addMenu(tr("Your e&dits")));
         list_->setEnabled(false);
-        connect(&workbench.document, &Document::settingsChanged, this, &Editing::listEdits);
+        connect(&workbench.document, &Document::settingsChanged, this, &EditController::listEdits);
         connect(&workbench.document, &Document::runStarted, this, [this] { awaited_.reset(); });
-        connect(&workbench.selection, &Selection::traceReplaced, this, &Editing::showAwaited,
+        connect(&workbench.selection, &Selection::traceReplaced, this, &EditController::showAwaited,
                 Qt::QueuedConnection);
-        connect(&workbench.selection, &Selection::traceGrew, this, &Editing::showAwaited,
+        connect(&workbench.selection, &Selection::traceGrew, this, &EditController::showAwaited,
                 Qt::QueuedConnection);
-        connect(&workbench.selection, &Selection::locationChanged, this, &Editing::closeIfMoved);
+        connect(&workbench.selection, &Selection::locationChanged, this, &EditController::closeIfMoved);
         workbench.waitFor([this] {
             return std::ranges::any_of(
-                open_, [](const Open &open) { return open.editor && open.editor->isChecking(); });
+                open_, [](const OpenEditor &open) { return open.editor && open.editor->isChecking(); });
         });
     }
 
 private:
-    struct Open {
+    struct OpenEditor {
         std::string input;               ///< Drafts are kept when another file is opened.
         QPointer<FunctionEditor> editor; ///< The view that it covers owns it.
     };
@@ -70,14 +70,14 @@ private:
     void show(FunctionEdit edit) {
         // A saved document's input has no path, so the name is part of the key.
         const std::string input = workbench_.document.input().path + '\n' + workbench_.document.input().name;
-        for (const Open &open : open_)
+        for (const OpenEditor &open : open_)
             if (open.editor) {
                 open.editor->finish();
                 if (!open.editor->hasDraft())
                     delete open.editor;
             }
-        std::erase_if(open_, [](const Open &open) { return !open.editor; });
-        auto found = std::ranges::find_if(open_, [&](const Open &open) {
+        std::erase_if(open_, [](const OpenEditor &open) { return !open.editor; });
+        auto found = std::ranges::find_if(open_, [&](const OpenEditor &open) {
             return open.input == input && isSamePlace(open.editor->start(), edit);
         });
         if (found == open_.end()) {
@@ -101,9 +101,9 @@ private:
                                        : std::optional(selection.trace().keyOf(selection.step()))};
     }
 
-    /// Uncovers the view when the user goes to another step or function.
+    /// Hides the editor when the user goes to another step or function.
     void closeIfMoved() {
-        for (const Open &open : open_)
+        for (const OpenEditor &open : open_)
             if (open.editor && !open.editor->isHidden() && workbench_.selection.trace().hasInput() &&
                 place() != openedAt_)
                 open.editor->finish();
@@ -142,7 +142,7 @@ private:
 
     Workbench &workbench_;
     QMenu *list_ = nullptr;
-    std::vector<Open> open_;
+    std::vector<OpenEditor> open_;
     Place openedAt_;
     std::optional<FunctionEdit> awaited_;
 };
@@ -150,7 +150,7 @@ private:
 } // namespace
 
 void addEditing(Workbench &workbench) {
-    new Editing(workbench);
+    new EditController(workbench);
 }
 
 } // namespace irscope

@@ -8,7 +8,7 @@ namespace irscope {
 
 class StepChecker : public QObject {
 public:
-    /// `toggle` is the switch. It goes off when another input is opened, since that runs no code.
+    /// `toggle` is the switch. It is unticked when another input is opened, since opening must run no code.
     StepChecker(Workbench &workbench, QAction &toggle);
 
 private:

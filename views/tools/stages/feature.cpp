@@ -1,4 +1,4 @@
-// The menu that adds the other shaders of a pipeline to the open one, and removes them.
+/// The menu that adds the other shaders of a pipeline to the open one, and removes them.
 #include "document/changes.h"
 #include "document/files.h"
 #include "views/shell/workbench.h"

@@ -64,7 +64,7 @@ public:
     void setNotice(Notice notice);
     [[nodiscard]] const Notice &notice() const { return notice_; }
 
-    /// Says which text the result on show was compiled from. It differs from `text` while that is broken.
+    /// Sets the text that the shown result was compiled from. It differs from `text` while that has errors.
     void setCompiledText(const QString &text);
     /// Returns a block's line in the compiled text, from 1; 0 for a line that was added since.
     [[nodiscard]] int compiledLineOf(const QTextBlock &block) const;

@@ -29,7 +29,7 @@ void MessageStrip::showNotice(const CodeDocument::Notice &notice, const QColor &
     label_->setText(withEllipsis(notice.text, longest));
     for (QWidget *button : std::exchange(buttons_, {})) {
         button->hide();
-        button->deleteLater(); // Its click may have led here.
+        button->deleteLater(); // Its signal may have called this.
     }
     for (const auto &[title, act] : notice.choices) {
         auto *button = new QPushButton(title, this);

@@ -160,7 +160,7 @@ void SourceEditor::setLinkedLine(int line) {
 }
 
 void SourceEditor::revealLine(int line) {
-    // The lines after it are awaited too, so that it can be in the middle.
+    // Wait until the lines after it are loaded too, so that it is not shown at the bottom edge.
     const int rows = viewport()->height() / fontMetrics().lineSpacing();
     awaitedLine_ = code_->isLoading() && blockCount() < line + rows ? line : 0;
     const QTextBlock block = code_->blockOfCompiledLine(line);

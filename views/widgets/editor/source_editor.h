@@ -44,8 +44,8 @@ public:
 
     /// Opens the find bar, with or without the field for the replacement.
     void startFind(bool replaces = false);
-    /// Moves the cursor to the next error or warning, for -1 to the previous one, and for 0 to the one on
-    /// show.
+    /// Moves the cursor to the next error or warning, for -1 to the previous one, and for 0 to the one whose
+    /// message is shown.
     void goToMark(int direction);
     /// Returns the editor's own commands, whose keys work while it has the focus.
     [[nodiscard]] const QList<QAction *> &commands() const { return commands_; }
@@ -88,8 +88,8 @@ private:
     [[nodiscard]] QTextBlock blockAt(int y) const;
     /// Returns the first error of a line, or else its first warning, or null.
     [[nodiscard]] const CodeDocument::Mark *markIn(const QTextBlock &block) const;
-    /// Returns the mark whose message is shown below the text: an error if there is one, best on the cursor's
-    /// line.
+    /// Returns the mark whose message is shown below the text: an error before a warning, and one on the
+    /// cursor's line before others.
     [[nodiscard]] const CodeDocument::Mark *shownMark() const;
     void showToolTip(const QHelpEvent &event, QWidget &over);
     /// Returns the note of a line, or null.
