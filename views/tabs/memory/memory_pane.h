@@ -13,7 +13,7 @@ class MemoryPane : public Canvas {
 public:
     MemoryPane(Selection &selection, const Appearance &appearance);
 
-    void present(std::shared_ptr<MemoryChartLayout> sheet, bool wideBlocks);
+    void present(std::shared_ptr<MemoryChartLayout> layout, bool wideBlocks);
     void showNothing(const QString &message);
     /// Returns the layout of the chart that is shown, or null.
     [[nodiscard]] std::shared_ptr<const MemoryChartLayout> chartLayout() const { return layout_; }
@@ -31,6 +31,7 @@ private:
     void revealRow(int row);
     [[nodiscard]] QString describeAt(QPointF point) const;
     void choose(const MemoryChartLayout::Hit &hit);
+    void chooseRow(int row);
 
     Selection &selection_;
     std::shared_ptr<MemoryChartLayout> layout_;

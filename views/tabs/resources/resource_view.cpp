@@ -26,7 +26,7 @@ constexpr double leastReadableZoom = 0.65;
 constexpr double greatestFit = 1.5;
 /// The part of the width, or of the height, that the graph gets when the table is shown.
 constexpr double graphShare = 0.73;
-constexpr double reachInPixels = 5;
+constexpr double hitTolerance = 5; // Pixels.
 constexpr std::size_t maxMenuEntries = 25;
 
 /// Returns the instructions of an edge, or of all edges into a node: accesses first, removed ones last.
@@ -305,7 +305,7 @@ void ResourceView::showNothing(const QString &message) {
 
 /// Finds nothing while a new picture is pending, since the ids in the old one may be invalid.
 ResourceHit ResourceView::hitAt(QPointF point) const {
-    return picture_ && !isBusy() ? hitTest(picture_->geometry, point, reachInPixels / canvas_->zoom())
+    return picture_ && !isBusy() ? hitTest(picture_->geometry, point, hitTolerance / canvas_->zoom())
                                  : ResourceHit();
 }
 
@@ -381,7 +381,7 @@ void ResourceView::showMenu(QPointF point, QPoint globalPos) {
                 lineOf(known->second, inBaseline ? foreignIdOf(site.instruction) : site.instruction)) {
             const QString text = appearance_.nameOf(side.trace.nameAt(function, side.step)).left(40) + ": " +
                                  appearance_.nameOf(flattened(line->text)).left(80);
-            menu->addAction(QString(text).replace('&', "&&"), this, [this, site] { goTo(site); });
+            menu->addAction(plainMenuText(text), this, [this, site] { goTo(site); });
         }
     }
     menu->addSeparator();

@@ -26,10 +26,10 @@ void MessageStrip::showNotice(const CodeDocument::Notice &notice, const QColor &
     colours.setColor(QPalette::Window, background);
     colours.setColor(QPalette::WindowText, text);
     setPalette(colours);
-    label_->setText(notice.text.size() > longest ? notice.text.left(longest) + "…" : notice.text);
+    label_->setText(withEllipsis(notice.text, longest));
     for (QWidget *button : std::exchange(buttons_, {})) {
         button->hide();
-        button->deleteLater(); // Its click may have led here.
+        button->deleteLater(); // Its signal may have called this.
     }
     for (const auto &[title, act] : notice.choices) {
         auto *button = new QPushButton(title, this);
