@@ -55,7 +55,7 @@ int main(int argc, char **argv) {
     std::string screenshot;
     bool presents = false;
     std::pair<int, int> size;
-    CLI::App parser("irscope shows what compiler passes do to LLVM IR and SPIR-V.", "irscope");
+    CLI::App parser("irscope shows what compiler passes do to LLVM IR, SPIR-V and MLIR.", "irscope");
     parser.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
     parser.footer("Examples:\n"
                   "  irscope a.c\n"

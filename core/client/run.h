@@ -25,7 +25,7 @@ struct Limits {
     [[nodiscard]] std::uint64_t memoryBytes() const;
 };
 
-/// Returns the name of the unit that the step runs on, or "the kernel NAME".
+/// Returns the name of the unit that the step runs on, or "the module of NAME".
 [[nodiscard]] std::string describeUnit(const StepStart &step, const Trace &trace);
 
 class Run : public QObject {

@@ -25,7 +25,6 @@ install(DIRECTORY resources/include/irscope TYPE INCLUDE COMPONENT headers)
 
 install(FILES packaging/desktop/irscope.desktop DESTINATION ${data}/applications)
 install(FILES packaging/desktop/irscope.xml DESTINATION ${data}/mime/packages)
-install(FILES packaging/desktop/org.example.irscope.metainfo.xml DESTINATION ${data}/metainfo)
 install(FILES resources/irscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
 
 # Installs what `PROGRAM --generate WHAT` prints as FOLDER/NAME.

@@ -3,12 +3,12 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "irscope maintainers <maintainers@irscope.example>")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer of what compiler passes do to LLVM IR and SPIR-V")
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/packaging/debian/maintainer.cmake)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer of what compiler passes do to LLVM IR, MLIR and SPIR-V")
 set(CPACK_PACKAGE_DESCRIPTION
 "irscope runs clang, rustc or lld with a recorder loaded into it, or a pipeline
-of passes on LLVM IR, SPIR-V, OpenCL C or GLSL. It shows each step as a diff,
-a control-flow graph or a resource graph. Passes can be switched off and
+of passes on LLVM IR, MLIR, SPIR-V, OpenCL C or GLSL. It shows each step as a
+diff, a control-flow graph or a resource graph. Passes can be switched off and
 reordered, and the result exported as IR, an object or SPIR-V.
 
 This package has the window, the command line and a pass plugin for opt.")
@@ -25,6 +25,6 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "clang-${llvm}, libclc-${llvm}, llvm-${llvm}, glslang-tools, spirv-tools, qt6-qpa-plugins, fonts-jetbrains-mono, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-droid-fallback, libclang-rt-${llvm}-dev, lld-${llvm}, qt6-wayland")
 # rustc 1.95 is the first with LLVM 22.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${llvm}-dev, rustc (>= 1.95) | rustc-web (>= 1.95) | rustup")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${llvm}-dev, mlir-${llvm}-tools, rustc (>= 1.95) | rustc-web (>= 1.95) | rustup")
 
 include(CPack)

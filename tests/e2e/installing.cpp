@@ -183,15 +183,13 @@ private slots:
         const Outcome validation = run("desktop-file-validate", {desktop});
         QCOMPARE(validation.status, 0);
         QCOMPARE(validation.out, "");
-        VERIFY_RUNS("appstreamcli",
-                    {"validate", "--no-net", installed("share/metainfo/org.example.irscope.metainfo.xml")});
 
         VERIFY_RUNS("update-mime-database", {installed("share/mime")});
         qputenv("XDG_DATA_DIRS", installed("share").toUtf8());
         const QMimeDatabase types;
         const QStringList opened = matches(readFile(desktop), "^MimeType=(.*)").value(0).split(';');
         const auto typeOf = [&](const QString &file) { return types.mimeTypeForFile(file).name(); };
-        for (const char *file : {"a.irscope", "a.c", "a.cpp", "a.rs"})
+        for (const char *file : {"a.irscope", "a.mlir", "a.c", "a.cpp", "a.rs"})
             QVERIFY2(opened.contains(typeOf(file)), file);
         for (const QString extension : {"ll", "bc", "spv", "spvasm"}) {
             const QString file = "kernel." + extension;
@@ -204,11 +202,14 @@ private slots:
     }
 
     void thePackageIsCleanUnderLintian() {
+        qputenv("DEBFULLNAME", "Test build");
+        qputenv("DEBEMAIL", "build@test.example");
         VERIFY_RUNS(CPACK_COMMAND, {"--config", built("CPackConfig.cmake"), "-B", scratch("package")});
         const QFileInfoList packages = QDir(scratch("package")).entryInfoList({"irscope_*.deb"});
         QCOMPARE(packages.size(), 1);
         const QString package = packages.front().filePath();
         VERIFY_RUNS("lintian", {"--fail-on", "error,warning", package});
+        QCOMPARE(run("dpkg-deb", {"--field", package, "Maintainer"}).out, "Test build <build@test.example>\n");
         const QByteArray needs = run("dpkg-deb", {"--field", package, "Depends"}).out;
         for (const char *name : {"libllvm22", "libqt6widgets6", "libgvc", "clang-22", "fonts-jetbrains-mono"})
             QVERIFY2(needs.contains(name), needs);

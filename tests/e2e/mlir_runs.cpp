@@ -206,7 +206,7 @@ private slots:
             QVERIFY2(outcome.err.contains("step 2") && outcome.err.contains(message),
                      outcome.err.constData());
         }
-        const Outcome hung = cli(arguments + QStringList{"--passes=cse,canonicalize", "--time-limit", "5",
+        const Outcome hung = cli(arguments + QStringList{"--passes=cse,canonicalize", "--timeout", "5",
                                                          "--compiler", programThat("exec sleep 100")});
         QCOMPARE(hung.status, 3);
         QVERIFY2(hung.err.contains("canonicalize"), hung.err.constData());

@@ -76,6 +76,8 @@ std::vector<Comparison> compareSteps(const Invocation &invocation, StepIndex fro
 }
 
 Result<std::vector<Comparison>> compareFiles(const Options &options, const DiffOptions &own) {
+    if (own.from)
+        return Failure{"two files are compared after one step, so they take no --from", Failure::Kind::Usage};
     Result<TwoRuns> runs = runTwoFiles(options, own.second);
     if (!runs || runs->runFailure)
         return runs ? *runs->runFailure : runs.failure();

@@ -14,6 +14,7 @@
 #include "render/html/pictures.h"
 #include "render/memory/picture.h"
 #include "render/resources/picture.h"
+#include ""render/cfg/loop_regions.h""
 
 #include <QRegularExpression>
 
@@ -162,6 +163,7 @@ private:
                                  .arg(maxBlocksOnPage),
                              "notice");
         const Geometry geometry = layOut(measure(cfg));
+        const std::vector<Geometry::Region> regions = shadedRegions(cfg, geometry);
         const int selected = cfg.find(highlight_.block);
         const auto changed = std::ranges::find_if(
             cfg.blocks, [](const CfgBlock &block) { return block.changeKind != ChangeKind::Same; });
@@ -176,7 +178,7 @@ private:
                           Drawing drawing = drawingOf(cfg, geometry, theme);
                           drawing.paint = [&, theme](QPainter &painter, double) {
                               paintCfg(painter, cfg, geometry, theme,
-                                       {.selected = selected, .highlighted = highlight_.value});
+                                       {.selected = selected, .highlighted = highlight_.value, .regions = regions});
                           };
                           return drawing;
                       });
@@ -246,7 +248,7 @@ private:
 } // namespace
 
 Result<std::string> pageOf(const HtmlReport &report, const GraphvizLayout &graphviz,
-                           const std::function<bool()> &isCancelled) {
+                           const std::function<bool(std::size_t)> &goOn) {
     const auto tooLarge = [&](std::size_t section) {
         return Failure{report.title + ": the page would be larger than " +
                        std::to_string(maxPageBytes >> 20) + " MiB, which is the limit, by part " +
@@ -260,7 +262,7 @@ Result<std::string> pageOf(const HtmlReport &report, const GraphvizLayout &graph
     for (std::size_t i = 0; i < report.sections.size(); ++i) {
         sections += SectionWriter(report, report.sections[i], graphviz, pictures, hidden)
                         .write(i + 1, qsizetype{maxPageBytes} - sections.size());
-        if (isCancelled())
+        if (goOn && !goOn(i + 1))
             return Failure{"the export was cancelled"};
         if (sections.size() > qsizetype{maxPageBytes})
             return tooLarge(i + 1);

@@ -15,14 +15,15 @@ constexpr std::size_t mostBlocksToRepeat = 24;
 
 using GraphvizLayout = std::function<Result<Geometry>(Graph)>;
 
-/// Returns the page's HTML. Fails as soon as it exceeds `maxPageBytes`, or when `isCancelled` returns true.
+/// Returns the page's HTML. Fails as soon as it exceeds `maxPageBytes`. `goOn` is told how many sections are
+/// written, and returns false to cancel.
 [[nodiscard]] Result<std::string> pageOf(
     const HtmlReport &report, const GraphvizLayout &graphviz,
-    const std::function<bool()> &isCancelled = [] { return false; });
+    const std::function<bool(std::size_t)> &goOn = {});
 
 class HtmlPictures;
 
-/// Wraps the sections of an HTML report in a page: the head, CSS, navigation bar and script.
+/// Returns the page: the head, CSS, navigation bar and script around the sections.
 /// `sections` holds a `<section>` element for each section of the report, with the ids 1, 2 and so on.
 [[nodiscard]] QString wrapInPage(const HtmlReport &report, const QString &sections,
                                  const HtmlPictures &pictures);

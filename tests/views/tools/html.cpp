@@ -270,6 +270,29 @@ private slots:
         }
     }
 
+    void cancellingLeavesTheOldPage() {
+        QByteArray code = "int c(int);\nvoid f(int n) {\n";
+        for (int i = 0; i < 200; ++i)
+            code += "for (int i = 0; i < n; i++) c(i * " + QByteArray::number(i + 2) + ");\n";
+        Driver user(optionsFor(writeScratch("long.c", code + "}\n"), "sroa,loop(loop-rotate)"));
+        const QString page = scratch("cancelled.html");
+        user.find<QAction>("exportStepsAsHtml")->trigger();
+        QTRY_VERIFY(QApplication::activeModalWidget());
+        auto *name = QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit");
+        name->setText(page);
+        QTest::keyClick(name, Qt::Key_Return);
+        QVERIFY(QTest::qWaitFor([&] { return user.window->findChild<QProgressDialog *>("htmlProgress") != nullptr; }));
+        writeScratch("cancelled.html", "old");
+        auto *progress = user.find<QProgressDialog>("htmlProgress");
+        QVERIFY(progress->maximum() > 200);
+        progress->show();
+        QTest::mouseClick(progress->findChild<QPushButton *>(), Qt::LeftButton);
+        user.settle();
+        QCOMPARE(user.message(), "");
+        QCOMPARE(readFile(page), "old");
+        QVERIFY(user.find<QAction>("exportStepsAsHtml")->isEnabled());
+    }
+
     void refusalsLeaveTheOldPage() {
         const QString out = writeScratch("old.html", "old");
         const Outcome vague = cli({"html", example(), passes, "-o", out});
@@ -291,3 +314,6 @@ private slots:
 
 QTEST_MAIN(PageTest)
 #include "html.moc"
+#include <QProgressDialog>
+#include <QPushButton>
+#include <QLineEdit>

@@ -47,7 +47,12 @@ ResultView::ResultView(Workbench &workbench)
     setFocusProxy(intermediate_.frame); // The editor would take the step keys.
     connectSource();
 
-    connect(&workbench.appearance, &Appearance::changed, this, &ResultView::invalidate);
+    connect(&workbench.appearance, &Appearance::changed, this, [this] {
+        // The notes have names that may be shortened.
+        sourceNotes_.reset();
+        readingRemarks_.cancel();
+        invalidate();
+    });
     connect(&workbench.source().code(), &CodeDocument::loaded, this, &ResultView::invalidate,
             Qt::QueuedConnection);
     connect(&workbench.document, &Document::finished, this, &ResultView::invalidate);

@@ -16,6 +16,8 @@
 #include <QMenu>
 
 #include <stop_token>
+#include <QPointer>
+#include <QProgressDialog>
 
 namespace irscope {
 namespace {
@@ -78,17 +80,31 @@ private:
         co_return co_await inBackground([&]() -> std::optional<Failure> {
             const Result<std::string> page = pageOf(
                 report, [this](Graph graph) { return layOut(std::move(graph)); },
-                [this] { return stop_.stop_requested(); });
+                [this](std::size_t sections) {
+                    QMetaObject::invokeMethod(this, [this, sections] {
+                        if (progress_ && !stop_.stop_requested())
+                            progress_->setValue(int(sections));
+                    });
+                    return !stop_.stop_requested();
+                });
             return page ? writeFile(path, *page) : page.failure();
         });
     }
 
     void write(const HtmlReport &report, const QString &path) {
-        workbench_.showStatus(tr("Writing %1…").arg(path));
+        stop_ = {};
+        // One more than the sections, since the file is written last. The dialog shows only if that takes time.
+        progress_ = named("htmlProgress", new QProgressDialog(tr("Writing the page…"), tr("Cancel"), 0,
+                                                              int(report.sections.size()) + 1, &workbench_.frame()));
+        progress_->setWindowTitle(tr("Export as HTML"));
+        progress_->setMinimumDuration(300);
+        progress_->setValue(0);
+        connect(progress_, &QProgressDialog::canceled, this, [this] { stop_.request_stop(); });
         task_ = writePage(report, path);
         task_.start([this, path](const std::optional<Failure> &failure) {
+            delete progress_;
             workbench_.showStatus(failure ? QString() : tr("Wrote %1").arg(path));
-            if (failure)
+            if (failure && !stop_.stop_requested())
                 workbench_.showError(QString::fromStdString(failure->message));
             updateActions();
         });
@@ -98,6 +114,7 @@ private:
     Workbench &workbench_;
     QAction *steps_ = nullptr;
     QAction *tour_ = nullptr;
+    QPointer<QProgressDialog> progress_;
     QueryWorker graphviz_;
     std::stop_source stop_;
     Task<std::optional<Failure>> task_;
