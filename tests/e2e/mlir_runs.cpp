@@ -95,7 +95,11 @@ private slots:
     }
 
     void renumberingIsNoChange() {
-        QCOMPARE(strings(cliJson({"steps", manyFunctions(), "--passes=builtin.module(func.func(cse),cse)"})["steps"], "status").back(), "unchanged");
+        QCOMPARE(strings(cliJson({"steps", manyFunctions(),
+                                  "--passes=builtin.module(func.func(cse),cse)"})["steps"],
+                         "status")
+                     .back(),
+                 "unchanged");
         const QByteArray diff = cli({"diff", mlirCase("nested.mlir"), "--passes=cse", "--function", "f"}).out;
         QVERIFY2(diff.contains("1 removed, 1 changed"), diff.constData());
         QVERIFY2(diff.contains("\n    %2 = call @square(%1)"), diff.constData());
@@ -151,11 +155,13 @@ private slots:
     }
 
     void aCommandsExportIsWhatItWrites() {
-        const QByteArray parts = readFile(mlirCase("nested.mlir")) + "// -----\n" + readFile(mlirCase("matmul.mlir"));
+        const QByteArray parts =
+            readFile(mlirCase("nested.mlir")) + "// -----\n" + readFile(mlirCase("matmul.mlir"));
         const QString path = writeScratch("parts.mlir", parts);
-        for (const QStringList &command :
-             {QStringList{"--cse", "--split-input-file", path}, {"--cse", "--emit-bytecode", path},
-              {"--mlir-print-elementsattrs-with-hex-if-larger", "9", "--log-actions-to", scratch("actions"), "--cse", path}})
+        for (const QStringList &command : {QStringList{"--cse", "--split-input-file", path},
+                                           {"--cse", "--emit-bytecode", path},
+                                           {"--mlir-print-elementsattrs-with-hex-if-larger", "9",
+                                            "--log-actions-to", scratch("actions"), "--cse", path}})
             COMPARE_MODULES(exportOf(QStringList{"export", "--", llvmTool("mlir-opt")} + command, "a.out"),
                             run(llvmTool("mlir-opt"), command).out);
         QCOMPARE(readFile(path), parts);
@@ -163,7 +169,8 @@ private slots:
 
     void anUnknownAttributeOnSeveralLinesStaysText() {
         const QString path = writeScratch("lines.mlir", "\"a.b\"() {x = #a.c<one\ntwo>} : () -> ()\n");
-        COMPARE_MODULES(cli({"show", path, "--step", "1"}).out, mlirOpt(path, "builtin.module(canonicalize)").out);
+        COMPARE_MODULES(cli({"show", path, "--step", "1"}).out,
+                        mlirOpt(path, "builtin.module(canonicalize)").out);
     }
 
     void anOptionOfALaterStageIsNotIgnoredSilently() {
@@ -193,7 +200,9 @@ private slots:
 
     void dialectsAreCountedAtEachStep() {
         const QByteArray table = cli(matmul("dialects")).out.simplified();
-        QVERIFY2(table.contains("TABLE"), table.constData());
+        QVERIFY2(table.startsWith("0 input func 2, arith 1, linalg 2 1 ") &&
+                     table.contains("4 lower-affine func 2, arith 35, scf 10, memref 5 5 "),
+                 table.constData());
     }
 
     void aPassThatFailsCrashesOrHangsIsNamed() {
@@ -230,10 +239,14 @@ private slots:
     void aDocumentRunsAnotherProgramOnlyWithConsent() {
         const QString plain = scratch("plain.irscope");
         const QString own = scratch("own.irscope");
-        QCOMPARE(cli(matmul("save", {"--disable", "cse", "--llvm-passes=default<O1>", "-o", plain})).status, 0);
+        QCOMPARE(cli(matmul("save", {"--disable", "cse", "--llvm-passes=default<O1>", "-o", plain})).status,
+                 0);
         QCOMPARE(cli(matmul("save", {"--compiler", programThat(":"), "-o", own})).status, 0);
         const QString writing = scratch("writing.irscope");
-        QCOMPARE(cli({"save", mlirCase("matmul.mlir"), "--passes=--snap''shot-op-locations=filename=" + scratch("snapshot"), "-o", writing}).status, 0);
+        QCOMPARE(cli({"save", mlirCase("matmul.mlir"),
+                      "--passes=--snap''shot-op-locations=filename=" + scratch("snapshot"), "-o", writing})
+                     .status,
+                 0);
         forgetConsent();
         QVERIFY(exportOf({"export", writing}).contains("run the pass snapshot-op-locations"));
         COMPARE_MODULES(exportOf({"export", plain}), exportOf(matmul("export", {"--disable", "cse"})));

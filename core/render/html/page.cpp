@@ -9,12 +9,12 @@
 #include "analysis/resources/warnings.h"
 #include "analysis/runs/run_diff.h"
 #include "layout/layered.h"
+#include "render/cfg/loop_regions.h"
 #include "render/cfg/picture.h"
 #include "render/html/diff_table.h"
 #include "render/html/pictures.h"
 #include "render/memory/picture.h"
 #include "render/resources/picture.h"
-#include ""render/cfg/loop_regions.h""
 
 #include <QRegularExpression>
 
@@ -167,21 +167,22 @@ private:
         const int selected = cfg.find(highlight_.block);
         const auto changed = std::ranges::find_if(
             cfg.blocks, [](const CfgBlock &block) { return block.changeKind != ChangeKind::Same; });
-        return figure(showsResult  ? "Control flow afterwards"
-                      : isGathered ? "Control flow, with the blocks far from any change gathered"
-                                   : "Control flow",
-                      geometry.size,
-                      geometry.nodes[selected >= 0                 ? selected
-                                     : changed == cfg.blocks.end() ? 0
-                                                                   : changed - cfg.blocks.begin()],
-                      [&](const Theme &theme) {
-                          Drawing drawing = drawingOf(cfg, geometry, theme);
-                          drawing.paint = [&, theme](QPainter &painter, double) {
-                              paintCfg(painter, cfg, geometry, theme,
-                                       {.selected = selected, .highlighted = highlight_.value, .regions = regions});
-                          };
-                          return drawing;
-                      });
+        return figure(
+            showsResult  ? "Control flow afterwards"
+            : isGathered ? "Control flow, with the blocks far from any change gathered"
+                         : "Control flow",
+            geometry.size,
+            geometry.nodes[selected >= 0                 ? selected
+                           : changed == cfg.blocks.end() ? 0
+                                                         : changed - cfg.blocks.begin()],
+            [&](const Theme &theme) {
+                Drawing drawing = drawingOf(cfg, geometry, theme);
+                drawing.paint = [&, theme](QPainter &painter, double) {
+                    paintCfg(painter, cfg, geometry, theme,
+                             {.selected = selected, .highlighted = highlight_.value, .regions = regions});
+                };
+                return drawing;
+            });
     }
 
     QString resources() {

@@ -139,7 +139,9 @@ std::optional<std::string_view> LineReader::next() {
             cleanedLine_.replace(at, noBreak.size(), " ");
         line = cleanedLine_;
     }
-    return line_ = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    line_ = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    trailingSpaces_ = llvm::StringRef(line).drop_front(line_.size()).count(' ');
+    return line_;
 }
 
 void appendOutput(std::string &output, std::string_view line) {

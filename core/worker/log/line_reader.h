@@ -27,6 +27,8 @@ public:
 
     /// Returns the number of the line last read, counted from 1.
     [[nodiscard]] std::uint64_t number() const { return number_; }
+    /// Returns how many spaces were removed from the end of the line last read.
+    [[nodiscard]] std::size_t trailingSpaces() const { return trailingSpaces_; }
     /// Returns true if the log ends in the middle of the line last read.
     [[nodiscard]] bool isTruncated() const { return isTruncated_; }
     [[nodiscard]] record::Progress progress() const { return progress_; }
@@ -46,6 +48,7 @@ private:
     std::string buffer_;
     std::string cleanedLine_;
     std::string_view line_;
+    std::size_t trailingSpaces_ = 0;
     bool repeats_ = false;
     std::size_t at_ = 0;
     std::uint64_t number_ = 0;

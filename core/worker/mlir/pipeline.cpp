@@ -5,7 +5,7 @@
 #include "pipeline/mlir_pipeline.h"
 #include "pipeline/stages.h"
 #include "pipeline/text.h"
-#include ""worker/log/mlir/structure.h""
+#include "worker/log/mlir/structure.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
@@ -103,8 +103,9 @@ Failure refusalIn(StringRef answer, const Program &program) {
 std::optional<Failure> refuseOtherFlags(const Words &flags, const Program &program) {
     for (const StringRef flag : flags)
         if (const std::string name = flag.ltrim('-').split('=').first.str();
-            !flag.starts_with('-') || (name != "p" && name != "pass-pipeline" &&
-                                       std::ranges::count(program.passes(), name, &CataloguedPass::name) == 0))
+            !flag.starts_with('-') ||
+            (name != "p" && name != "pass-pipeline" &&
+             std::ranges::count(program.passes(), name, &CataloguedPass::name) == 0))
             return Failure{noSuchPass(name, program).message + " Give other flags with --cflag"};
     return std::nullopt;
 }
@@ -175,7 +176,8 @@ std::optional<Failure> expand(Pipeline &pipeline, const Program &program, const 
 } // namespace
 
 std::optional<Failure> preparePipeline(Pipeline &pipeline, const Program &program, const std::string &root) {
-    if (std::optional<Failure> refusal = refuseOtherFlags(flagsOfSource(pipeline.source, program, root), program))
+    if (std::optional<Failure> refusal =
+            refuseOtherFlags(flagsOfSource(pipeline.source, program, root), program))
         return refusal;
     if (!pipeline.expanded)
         return expand(pipeline, program, root);

@@ -5,13 +5,13 @@
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
 #include "pipeline/stages.h"
+#include "protocol/settings_table.h"
 #include "worker/common/process.h"
+#include "worker/common/text_input.h"
 #include "worker/mlir/pipeline.h"
 #include "worker/mlir/step_recorder.h"
 #include "worker/mlir/translation.h"
 #include "worker/spirv/run.h"
-#include ""worker/common/text_input.h""
-#include ""protocol/settings_table.h""
 
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -202,9 +202,10 @@ private:
         append(passFlags, command.outputFlags);
         const bool isCutShort = recorder.hasReachedLast();
         const std::string text = isCutShort ? currentText(recorder) : plainText(request_.input.bytes);
-        Printed printed = channel_.require(program_.run(isCutShort ? program_.callOn(text, command.outputFlags)
-                                                        : command.splitsInput ? program_.callOn(text, passFlags)
-                                                                              : program_.callOnInput(passFlags)));
+        Printed printed =
+            channel_.require(program_.run(isCutShort            ? program_.callOn(text, command.outputFlags)
+                                          : command.splitsInput ? program_.callOn(text, passFlags)
+                                                                : program_.callOnInput(passFlags)));
         if (!printed.succeeded)
             fail(printed.messages);
         return std::move(printed.result);
@@ -243,10 +244,11 @@ private:
     [[nodiscard]] std::string unusedOptions(bool runsSpirv) const {
         Words options;
         forEachPlainSetting([&](const auto &row) {
-            const bool isUsed = row.is(&Settings::compilerFlags) || row.is(&Settings::compiler) ||
-                                row.is(&Settings::module) || row.is(&Settings::verifyEach) ||
-                                (runsSpirv && (row.is(&Settings::spirvPasses) || row.is(&Settings::spirvTools) ||
-                                               row.is(&Settings::vulkanVersion)));
+            const bool isUsed =
+                row.is(&Settings::compilerFlags) || row.is(&Settings::compiler) ||
+                row.is(&Settings::module) || row.is(&Settings::verifyEach) ||
+                (runsSpirv && (row.is(&Settings::spirvPasses) || row.is(&Settings::spirvTools) ||
+                               row.is(&Settings::vulkanVersion)));
             if (row.option.name && !isUsed && !row.isDefaultIn(request_.settings))
                 options.emplace_back(row.option.name);
         });
@@ -262,7 +264,8 @@ private:
         if (request_.exportFormat != ExportFormat::None)
             channel_.finish(Failure{message});
         if (const std::string unused = unusedOptions(false); isSurprising || !unused.empty())
-            channel_.send(record::Warning{message + (unused.empty() ? "" : ". This changes nothing: " + unused)});
+            channel_.send(
+                record::Warning{message + (unused.empty() ? "" : ". This changes nothing: " + unused)});
         channel_.finish(record::Done{});
     }
 
@@ -302,8 +305,8 @@ private:
             std::erase_if(request_.disabled,
                           [&](const std::string &pass) { return llvm::is_contained(disabled_, pass); });
             if (const std::string unused = unusedOptions(true); !unused.empty())
-                channel_.send(
-                    record::Warning{name() + " ends in the SPIR-V dialect, so this changes nothing: " + unused});
+                channel_.send(record::Warning{
+                    name() + " ends in the SPIR-V dialect, so this changes nothing: " + unused});
             spirv::runTranslated(request_, channel_, steps_, translation->spirvModules,
                                  translation->inheritedIds);
         }

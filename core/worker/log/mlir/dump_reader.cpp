@@ -137,7 +137,8 @@ void DumpReader::readCode() {
     while (const std::optional<std::string_view> read = lines_.next()) {
         const StringRef line = *read;
         const bool isInside = line.empty() || StringRef(" ^}])").contains(line[0]);
-        if (isBanner(line) || (!dump_.code.empty() && !isInside && !line.ends_with('{') && !endsInAttribute(dump_.code))) {
+        if (isBanner(line) ||
+            (!dump_.code.empty() && !isInside && !line.ends_with('{') && !endsInAttribute(dump_.code))) {
             lines_.unread();
             return;
         }
@@ -152,6 +153,9 @@ void DumpReader::readCode() {
             return;
         }
         append(dump_.code, line);
+        // Some operations are printed with a space at their end. More spaces are a terminal's padding.
+        if (lines_.trailingSpaces() == 1 && !line.empty() && !line.ends_with('{'))
+            dump_.code.insert(dump_.code.size() - 1, " ");
         if ((isFirst || line.starts_with('}')) && !line.ends_with('{')) {
             dump_.isTruncated = isFirst && lines_.isTruncated();
             return;

@@ -131,7 +131,7 @@ void checkTrace(const Trace &trace) {
 /// A failure of the reader starts with the file's name, or tells of the logged compiler's crash.
 bool isFromReader(const std::string &message, const QString &path) {
     return QString::fromStdString(message).startsWith(path + ':') ||
-           message.starts_with("the log ends with a crash");
+           message.find("the log ends with a crash") != std::string::npos;
 }
 
 } // namespace

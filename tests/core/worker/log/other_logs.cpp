@@ -66,7 +66,8 @@ private slots:
         QCOMPARE(all.size(), 9);
         QCOMPARE(all.first(), "linalg-generalize-named-ops matmul changed");
         QCOMPARE(changesOf(matmulLog({"--mlir-print-ir-before-all"})), all);
-        QCOMPARE(changesOf(matmulLog({afterAll, "--mlir-print-ir-before-all", "--mlir-print-local-scope"})), all);
+        QCOMPARE(changesOf(matmulLog({afterAll, "--mlir-print-ir-before-all", "--mlir-print-local-scope"})),
+                 all);
         // These have no dump of the input.
         QCOMPARE(changesOf(matmulLog({afterAll})), all.sliced(1));
         QCOMPARE(changesOf(matmulLog({afterAll, "--mlir-print-ir-after-change"})), all.sliced(1));
@@ -78,9 +79,14 @@ private slots:
     void functionsOfOneNameInManyModulesKeepApart() {
         QByteArray text;
         for (int i = 0; i < 50; ++i)
-            text += QString("module @m%1 { func.func @k() { %c = arith.constant %1 : i32\n return } }\n").arg(i).toUtf8();
-        const QStringList changes = changesOf(mlirOpt(writeScratch("kernels.mlir", text),
-            "builtin.module(symbol-dce,builtin.module(func.func(cse)))", {afterAll}).err);
+            text += QString("module @m%1 { func.func @k() -> i32 { %c = arith.constant %1 : i32\n %d = "
+                            "arith.constant %1 : i32\n return %d : i32 } }\n")
+                        .arg(i)
+                        .toUtf8();
+        const QStringList changes =
+            changesOf(mlirOpt(writeScratch("kernels.mlir", text),
+                              "builtin.module(symbol-dce,builtin.module(func.func(cse)))", {afterAll})
+                          .err);
         QCOMPARE(changes.size(), 50);
         for (int i = 0; i < 50; ++i)
             QCOMPARE(changes[i], QString("cse m%1::k changed").arg(i));
