@@ -45,17 +45,23 @@ std::vector<Cell> wrap(Cell cell, std::uint32_t columns) {
     if (!cell.line || cell.end - cell.begin <= columns)
         return {cell};
     const std::string &text = cell.line->text;
-    const bool minorTail = !cell.counterpart && cell.line->kind == LineKind::Instruction;
+    const bool minorTail = !cell.counterpart && cell.line->kind == LineKind::Instruction &&
+                           cell.line->language != Language::Mlir;
     const std::size_t end =
         std::min<std::size_t>(cell.end, minorTail ? text.find(", !", cell.begin) : text.npos);
+    // Further rows are indented more than their line, unless that takes half of the width.
+    const std::size_t lineIndent = std::min(cell.text().find_first_not_of(' '), std::size_t{200});
+    const std::uint8_t wrapIndent =
+        std::max<std::size_t>(6, std::min<std::size_t>(lineIndent + 4, columns / 2));
     std::vector<Cell> cells;
-    const auto edge = [&] { return cell.begin + columns - (cell.continues ? wrapIndent : 0); };
+    const auto edge = [&] { return cell.begin + columns - cell.indent; };
     const auto breakAt = [&](std::uint32_t offset) {
         if (offset <= cell.begin + wrapIndent || cells.size() + 1 >= maxRows)
             return false;
         cells.emplace_back(cell).end = offset;
         cell.begin = offset;
         cell.continues = true;
+        cell.indent = wrapIndent;
         return true;
     };
     std::uint32_t lastSpace = 0;

@@ -13,7 +13,8 @@ struct Cell {
     std::uint32_t end = 0;
     LineChange mark = LineChange::Same;
     bool isAfter = false;
-    bool continues = false; ///< True if this cell continues a wrapped line from the row above.
+    bool continues = false;  ///< True if this cell continues a wrapped line from the row above.
+    std::uint8_t indent = 0; ///< The empty columns before such a cell.
 
     [[nodiscard]] std::string_view text() const {
         return std::string_view(line->text).substr(begin, end - begin);
@@ -45,9 +46,6 @@ struct Row {
 /// Returns true if side-by-side rows are worth their two columns of this width: neither column is nearly
 /// empty opposite the changes, and the columns are wide enough for code or for nearly all of these rows.
 [[nodiscard]] bool suitsTwoColumns(const std::vector<Row> &rows, int columns);
-
-/// The indent of a row that continues another.
-constexpr int wrapIndent = 6;
 
 /// Wraps rows that are longer than `columns`, between words if possible. Unchanged metadata and the end of a
 /// huge initializer are not wrapped.

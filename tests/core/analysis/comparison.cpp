@@ -184,8 +184,7 @@ private slots:
         for (int columns = 24; columns < 100; ++columns) {
             std::string joined;
             for (const Row &row : wrapRows({{cellsOf(line).front()}}, columns)) {
-                QVERIFY(std::ssize(row.left.text()) + (row.continues() ? wrapIndent : 0) <=
-                        columns + 1); // With its last space.
+                QVERIFY(std::ssize(row.left.text()) + row.left.indent <= columns + 1); // With its last space.
                 QVERIFY(QByteArrayView(row.left.text()).isValidUtf8());
                 joined += row.left.text();
             }

@@ -26,7 +26,7 @@ QString caseFile(const QString &name) {
 QPoint pointOf(const TextPane &pane, const QString &text, int n = 0) {
     const TextLayout::TextPosition spot = pane.textLayout().find(text).at(n);
     const TextViewport frame = pane.textViewport();
-    const int column = spot.column + TextViewport::indentOf(pane.textLayout().cell(spot.row, spot.side));
+    const int column = spot.column + pane.textLayout().cell(spot.row, spot.side).indent;
     return QPointF(frame.left(spot.side, column) + 2,
                    frame.top(pane.textLayout().visibleIndexOf(spot.row)) + 6)
         .toPoint();

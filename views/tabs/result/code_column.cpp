@@ -124,7 +124,7 @@ int CodeColumn::rowAt(QPoint point) const {
 }
 
 int CodeColumn::columnAt(int row, int x) const {
-    return qFloor((x - gutter_) / advance_) - (rows_[row].left.continues ? wrapIndent : 0);
+    return qFloor((x - gutter_) / advance_) - rows_[row].left.indent;
 }
 
 QRect CodeColumn::rectOf(int line) const {
@@ -264,11 +264,10 @@ void CodeColumn::paintRow(QPainter &painter, const CodeStyle &style, int row) co
         painter.drawText(QPointF(gutter_ + (isIndented ? 0.4 : -1) * advance_, baseline),
                          QString(signOf(line.mark)));
     }
-    drawCode(painter, QPointF(gutter_ + (cell.continues ? wrapIndent * advance_ : 0), box.top()), cell,
-             MarkedTokens(cell), style, 0, wrapColumns_ + 1);
+    drawCode(painter, QPointF(gutter_ + cell.indent * advance_, box.top()), cell, MarkedTokens(cell), style,
+             0, wrapColumns_ + 1);
     if (const auto note = notes_.find(index); note != notes_.end() && row + 1 == firstRows_[index + 1]) {
-        const double used =
-            gutter_ + ((cell.continues ? wrapIndent : 0) + cell.end - cell.begin + 1) * advance_;
+        const double used = gutter_ + (cell.indent + cell.end - cell.begin + 1) * advance_;
         painter.setPen(theme.dimText);
         drawNote(painter, QRectF(box).adjusted(used, 0, -overviewWidth, 0), *note, appearance_.codePixels());
     }

@@ -309,7 +309,7 @@ void ResultView::showHint() {
     strip_->setVisible(selection_.trace().hasInput() && !hasOnlyRemarks(selection_.trace()));
     strip_->setHint(
         !map_->files().empty() || !hasCode ? tr("Click a coloured line to follow it through the passes.")
-        : input.isSource()
+        : input.isSource() || input.isMlir()
             ? tr("This code has no source locations, so its lines are not linked.")
             : tr("This module has no debug locations. Compile it with -g to see its source here."));
 }

@@ -39,7 +39,7 @@ TextLayout::TextLayout(std::shared_ptr<const Comparison> comparison, Format form
         for (const Cell &one : {rows_[row].left, rows_[row].right}) {
             // Trailing spaces at a line break do not count towards the scroll width.
             const int length = one.line ? int(one.text().find_last_not_of(' ') + 1) : 0;
-            widest_ = std::max(widest_, length + (one.continues ? wrapIndent : 0));
+            widest_ = std::max(widest_, length + one.indent);
             if (one.begin != 0 || (one.mark != LineChange::MovedFrom && one.mark != LineChange::MovedTo))
                 continue;
             if (const auto [other, isFirst] = ends.emplace(one.line->key, row); !isFirst)

@@ -83,7 +83,7 @@ private:
         painter_.setClipRect(strip.adjusted(gutterColumns * style_.advance - 1, 0, 0, 0));
         if (cell.line != markedLine_ || cell.counterpart != markedAgainst_)
             marked_.emplace(cell);
-        indent_ = TextViewport::indentOf(cell);
+        indent_ = cell.indent;
         markedLine_ = cell.line;
         markedAgainst_ = cell.counterpart;
         drawCode(painter_, {view_.left(side, indent_), top}, cell, *marked_, style_,

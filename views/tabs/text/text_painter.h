@@ -31,7 +31,6 @@ struct TextViewport {
     [[nodiscard]] int slotsInView() const { return int(size.height() / style.height); }
     [[nodiscard]] int columnsInView() const { return columnsInView(layout.sides()); }
     [[nodiscard]] int columnsInView(int sides) const;
-    [[nodiscard]] static int indentOf(const Cell &cell) { return cell.continues ? wrapIndent : 0; }
 
     /// Returns the slot at `y`, which may be out of range.
     [[nodiscard]] int slotAt(double y) const;

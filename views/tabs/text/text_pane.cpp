@@ -285,9 +285,7 @@ TextLayout::TextPosition TextPane::positionAt(QPointF point, int side) const {
     const int slot = std::clamp(view.slotAt(point.y()), 0, int(layout_.visibleRows().size()) - 1);
     const int row = layout_.visibleRows()[slot].row;
     return {row, side,
-            std::max(int(std::lround(view.columnAt(point.x(), side))) -
-                         TextViewport::indentOf(layout_.cell(row, side)),
-                     0)};
+            std::max(int(std::lround(view.columnAt(point.x(), side))) - layout_.cell(row, side).indent, 0)};
 }
 
 int TextPane::rowAt(QPointF point) const {
@@ -311,7 +309,7 @@ TextPane::Hit TextPane::hitAt(QPointF point) const {
     const Cell &cell = layout_.cell(row, side);
     if (view.blameColumn().contains(point))
         return {&cell, nullptr, -1};
-    const int column = int(std::floor(view.columnAt(point.x(), side))) - TextViewport::indentOf(cell);
+    const int column = int(std::floor(view.columnAt(point.x(), side))) - cell.indent;
     return {&cell, referenceAt(cell, column), column};
 }
 

@@ -11,9 +11,31 @@ namespace {
 
 using llvm::StringRef;
 
-/// Aliases of debug information refer to each other, and their expansions can grow exponentially.
 constexpr std::size_t longestExpansion = 2000;
 constexpr int maxDepth = 256;
+constexpr std::uint64_t hashBase = 0x1b873593cc9e2d5;
+
+/// Returns a * b + c modulo the prime 2^61 - 1.
+std::uint64_t multiplyAdd(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+    constexpr std::uint64_t prime = (std::uint64_t{1} << 61) - 1;
+    const __uint128_t sum = __uint128_t{a} * b + c;
+    return (std::uint64_t(sum & prime) + std::uint64_t(sum >> 61)) % prime;
+}
+
+/// An attribute or location, and the text around it that the printer may leave out inside another.
+struct Framed {
+    StringRef before;
+    StringRef inner;
+    StringRef after;
+};
+
+Framed framed(StringRef text) {
+    if (text.starts_with("loc(") && text.ends_with(')'))
+        return {"loc(", text.drop_front(4).drop_back(), ")"};
+    const StringRef name = sigilledName(text);
+    const bool hasParameters = name.starts_with('#') && text.drop_front(name.size()).starts_with('<');
+    return hasParameters ? Framed{name, text.drop_front(name.size()), ""} : Framed{"", text, ""};
+}
 
 } // namespace
 
@@ -44,45 +66,66 @@ void Aliases::setDefinitions(StringRef above, StringRef below) {
         }
 }
 
-std::string Aliases::expand(StringRef text, int depth) {
-    const bool isLocation = text.starts_with("loc(");
-    std::string expansion;
-    for (std::size_t at = 0; (at = text.find_first_of("\"#!", at)) != StringRef::npos;) {
-        const StringRef name = sigilledName(text.drop_front(at));
-        const auto found = depth < maxDepth ? definitions_.find(name) : definitions_.end();
-        if (found == definitions_.end()) {
-            at +=
-                text[at] == '"' ? lengthOfString(text.drop_front(at)) : std::max<std::size_t>(name.size(), 1);
-            continue;
-        }
-        Definition &definition = found->second;
-        if (!definition.expansion) {
-            definition.expansion = name; // This ends the recursion in a damaged dump.
-            definition.expansion = expand(definition.text, depth + 1);
-        }
-        // A location inside another is printed without its own "loc()".
-        StringRef inner = *definition.expansion;
-        if (isLocation && inner.consume_front("loc("))
-            inner.consume_back(")");
-        expansion.append(text.take_front(at)).append(inner);
-        text = text.drop_front(std::exchange(at, 0) + name.size());
+void Aliases::Expansion::append(StringRef text) {
+    isWhole &= start.size() + text.size() <= longestExpansion;
+    start += text.take_front(longestExpansion - start.size());
+    for (const unsigned char c : text) {
+        hash = multiplyAdd(hash, hashBase, c);
+        power = multiplyAdd(power, hashBase, 0);
     }
-    expansion += text;
-    for (std::size_t at = 0; (at = expansion.find(distinctPrefix, at)) != std::string::npos;) {
-        at += distinctPrefix.size();
-        expansion.erase(at, StringRef(expansion).substr(at).take_while(llvm::isDigit).size());
+}
+
+void Aliases::Expansion::append(const Expansion &other) {
+    isWhole &= other.isWhole && start.size() + other.start.size() <= longestExpansion;
+    start.append(other.start, 0, longestExpansion - start.size());
+    hash = multiplyAdd(hash, other.power, other.hash);
+    power = multiplyAdd(power, other.power, 0);
+}
+
+const Aliases::Expansion &Aliases::expansionOf(Definition &definition, int depth) {
+    if (definition.expansion)
+        return *definition.expansion;
+    definition.expansion.emplace(); // This ends the recursion in a damaged dump.
+    Expansion expansion;
+    expand(framed(definition.text).inner, depth + 1, expansion);
+    return definition.expansion.emplace(std::move(expansion));
+}
+
+/// Appends the text without its aliases, the names of its attributes, and the numbers of distinct ones.
+void Aliases::expand(StringRef text, int depth, Expansion &expansion) {
+    const auto skip = [&](std::size_t at, std::size_t length) {
+        expansion.append(text.take_front(at));
+        text = text.drop_front(at + length);
+    };
+    for (std::size_t at = 0; (at = text.find_first_of("\"#![", at)) != StringRef::npos;) {
+        const StringRef rest = text.drop_front(at);
+        const StringRef name = sigilledName(rest);
+        if (const auto found = depth < maxDepth ? definitions_.find(name) : definitions_.end();
+            found != definitions_.end()) {
+            skip(std::exchange(at, 0), name.size());
+            expansion.append(expansionOf(found->second, depth));
+        } else if (!name.empty() && !framed(rest).before.empty()) {
+            skip(std::exchange(at, 0), name.size());
+        } else if (text.take_front(at + 1).ends_with(distinctPrefix)) {
+            skip(std::exchange(at, 0) + 1, rest.drop_front().take_while(llvm::isDigit).size());
+        } else {
+            at += rest[0] == '"' ? lengthOfString(rest) : 1;
+        }
     }
-    if (expansion.size() > longestExpansion)
-        expansion = expansion.substr(0, longestExpansion / 4) + "... " + llvm::utohexstr(hashOf(expansion)) +
-                    expansion.back();
-    return expansion;
+    expansion.append(text);
 }
 
 Alias Aliases::of(StringRef text) {
     const auto [known, isNew] = known_.try_emplace(text);
     if (!isNew)
         return known->second;
-    std::string expansion = expand(text, 0);
+    const auto defined = definitions_.find(text);
+    const auto [before, inner, after] = framed(defined == definitions_.end() ? text : defined->second.text);
+    Expansion whole;
+    expand(inner, 0, whole);
+    if (!whole.isWhole)
+        whole.start = whole.start.substr(0, longestExpansion / 4) + "... " + llvm::utohexstr(whole.hash);
+    std::string expansion = (before + whole.start + after).str();
     const TextId spelling = expansion == text ? TextId::Empty : tables_.intern(text);
     const TemplateId content = tables_.intern(LineTemplate{LineKind::Attributes, std::move(expansion)});
     return known->second = {annotationOf(content, 0), spelling};

@@ -38,13 +38,25 @@ public:
     [[nodiscard]] AnnotationId variantOf(AnnotationId annotation, std::uint32_t n);
 
 private:
+    /// A text without aliases. Those of debug information refer to each other, so it can grow exponentially.
+    /// Only its start is kept, and a hash that does not depend on how it was put together.
+    struct Expansion {
+        void append(llvm::StringRef text);
+        void append(const Expansion &other);
+
+        std::string start;
+        bool isWhole = true;
+        std::uint64_t hash = 0;
+        std::uint64_t power = 1; ///< The hash's base, to the power of the length.
+    };
     struct Definition {
         llvm::StringRef text;
-        std::optional<std::string> expansion;
+        std::optional<Expansion> expansion; ///< Without its frame.
     };
 
     [[nodiscard]] AnnotationId annotationOf(TemplateId content, std::uint32_t variant);
-    [[nodiscard]] std::string expand(llvm::StringRef text, int depth);
+    void expand(llvm::StringRef text, int depth, Expansion &expansion);
+    [[nodiscard]] const Expansion &expansionOf(Definition &definition, int depth);
 
     Tables &tables_;
     std::uint64_t hash_ = 0;
@@ -52,7 +64,8 @@ private:
     llvm::StringMap<Definition> definitions_;
     llvm::StringMap<Alias> known_; ///< With the current definitions.
     llvm::StringSet<> aliasedTypes_;
-    llvm::DenseMap<std::pair<TemplateId, std::uint32_t>, AnnotationId> annotations_; ///< By content and variant.
+    llvm::DenseMap<std::pair<TemplateId, std::uint32_t>, AnnotationId>
+        annotations_; ///< By content and variant.
     llvm::DenseMap<AnnotationId, TemplateId> contents_;
 };
 

@@ -76,6 +76,26 @@ private slots:
         QCOMPARE(stepsOf(*traced(scratch("tree"))).filter(" changed"), all.sliced(1));
     }
 
+    void anAliasAndItsTextAreTheSame() {
+        // The dump of a function has no aliases, and leaves out the names of some inner attributes.
+        const QString path = writeScratch("tags.mlir", R"(
+#root = #llvm.tbaa_root<id = ")" + QByteArray(3000, 'r') + R"(">
+#type = #llvm.tbaa_type_desc<id = "int", members = {<#root, 0>}>
+#tag = #llvm.tbaa_tag<base_type = #type, access_type = #type, offset = 0>
+#other = #llvm.tbaa_tag<base_type = #type, access_type = #type, offset = 4>
+#domain = #llvm.alias_scope_domain<id = distinct[0]<>>
+#a = #llvm.alias_scope<id = distinct[1]<>, domain = #domain>
+#b = #llvm.alias_scope<id = distinct[2]<>, domain = #domain>
+func.func @f() attributes {x = #tag, y = #a} { return }
+func.func @g() attributes {x = #other, y = #b, z = #a} { return }
+)");
+        const QByteArray log = mlirOpt(path, "builtin.module(cse,func.func(cse),cse)", {afterAll}).err;
+        QCOMPARE(stepsOf(*tracedLog(log)).size(), 4);
+        QCOMPARE(changesOf(log), QStringList());
+        QCOMPARE(changesOf(QByteArray(log).replace("0>}>, offset = 4", "0>}>, offset = 8")),
+                 QStringList({"cse g changed", "cse [module] changed"}));
+    }
+
     void functionsOfOneNameInManyModulesKeepApart() {
         QByteArray text;
         for (int i = 0; i < 50; ++i)
