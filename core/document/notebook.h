@@ -26,10 +26,41 @@ struct Bookmark {
     bool operator==(const Bookmark &) const = default;
 };
 
+/// A test of some text of the run, which shows whether an experiment has been done.
+struct Condition {
+    enum class Subject : std::uint8_t {
+        Optimised, ///< The function after the last step before code generation.
+        Final,     ///< The function after the run's last step, such as its assembly.
+        Error,     ///< The message of a run that failed.
+        Selection, ///< The selected step, as "PASS on UNIT".
+        Faults,    ///< The messages of the steps that a check has found wrong.
+    };
+
+    Subject subject = Subject::Optimised;
+    std::string function; ///< Empty for the module's outline.
+    std::string has;      ///< Each line must occur in the subject, in this order.
+    std::string lacks;    ///< No line may occur in the subject.
+    bool operator==(const Condition &) const = default;
+};
+
+/// What a note asks of its reader: a prediction if it has `choices`, or else an experiment with a `goal`.
+struct Exercise {
+    static constexpr std::size_t maxChoices = 6;
+
+    std::vector<std::string> choices;
+    std::uint32_t answer = 0; ///< The right choice, counted from 1.
+    std::vector<Condition> goal;
+    bool keepsChanges = false;        ///< If false, leaving the note restores the source and the settings.
+    std::string explanation;          ///< Hidden until the exercise is done.
+    std::optional<Bookmark> bookmark; ///< Where to go when it is done.
+    bool operator==(const Exercise &) const = default;
+};
+
 struct Note {
     std::string title;
     std::string text;
     Bookmark bookmark;
+    std::optional<Exercise> exercise;
     bool operator==(const Note &) const = default;
 };
 

@@ -21,6 +21,25 @@ HtmlReport emptyReport(const Document &document) {
     return report;
 }
 
+/// Returns the notes with their exercises as text. An answer is a note of its own, after its question.
+std::vector<Note> withExercisesAsText(const std::vector<Note> &notes) {
+    std::vector<Note> plain;
+    for (const Note &note : notes) {
+        std::string &text = plain.emplace_back(Note{note.title, note.text, note.bookmark}).text;
+        if (!note.exercise)
+            continue;
+        const Exercise &exercise = *note.exercise;
+        for (std::size_t i = 0; i < exercise.choices.size(); ++i)
+            text += '\n' + std::to_string(i + 1) + ". " + exercise.choices[i];
+        if (exercise.choices.empty())
+            text += "\nThe result of that change: " + exercise.explanation;
+        else
+            plain.push_back({"Answer: " + exercise.choices.at(exercise.answer - 1), exercise.explanation,
+                             exercise.bookmark.value_or(note.bookmark)});
+    }
+    return plain;
+}
+
 } // namespace
 
 HtmlReport reportOfNotes(const Document &document, const Baseline *baseline) {
@@ -29,7 +48,7 @@ HtmlReport reportOfNotes(const Document &document, const Baseline *baseline) {
         report.baseline = baseline->trace;
         report.result = resultOfRun(*baseline, document.settings(), *report.trace, report.trace->latest());
     }
-    for (const Note &note : document.notebook().notes()) {
+    for (const Note &note : withExercisesAsText(document.notebook().notes())) {
         const ResolvedBookmark resolved =
             resolveBookmark(*report.trace, document.settings().pipeline, note.bookmark);
         ReportSection &section = report.sections.emplace_back(ReportSection{note.title,

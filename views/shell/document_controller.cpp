@@ -100,7 +100,12 @@ bool DocumentController::isBusy() const {
 }
 
 bool DocumentController::isModified() const {
-    return !workbench_.document.undoStack().isClean() || hasUnsavedText();
+    return !isDisposable() && (!workbench_.document.undoStack().isClean() || hasUnsavedText());
+}
+
+bool DocumentController::isDisposable() const {
+    return !lesson_.isEmpty() && file_.isEmpty() && workbench_.document.input().path.empty() &&
+           workbench_.document.notebook().notes() == lessonNotes_;
 }
 
 bool DocumentController::hasUnsavedText() const {
@@ -145,6 +150,7 @@ void DocumentController::resetFileState() {
     trusting_ = {};
     file_.clear();
     title_.clear();
+    lesson_.clear();
     savedSelection_ = {};
     awaitsBaseline_ = false;
     declined_.reset();
@@ -191,7 +197,7 @@ Task<bool> DocumentController::confirmDiscardChanges() {
             if (!wasSaved_)
                 co_return false;
         }
-        if (!promptsEnabled_)
+        if (!promptsEnabled_ || isDisposable())
             co_return true;
         const bool hasPath = !workbench_.document.input().path.empty();
         if (hasUnsavedText() && !discardsText && (hasPath || file_.isEmpty())) {
@@ -319,6 +325,10 @@ Task<bool> DocumentController::load(PreparedInput prepared, RunOptions options) 
     awaitsBaseline_ = seeks && savedSelection_.comparesRuns && saved.baseline;
     if (seeks && !awaitsBaseline_)
         navigator_.seek(savedSelection_);
+    if (options.file.starts_with(":/lessons/")) {
+        lesson_ = QString::fromStdString(options.file);
+        lessonNotes_ = saved.notes;
+    }
     document.notebook().reset(std::move(saved.notes));
     for (const std::string &warning : prepared.warnings)
         workbench_.showWarning(QString::fromStdString(warning));

@@ -41,8 +41,11 @@ public:
     [[nodiscard]] const QString &file() const { return file_; }
     /// Returns the title stored in the document, which may be empty.
     [[nodiscard]] const std::string &title() const { return title_; }
+    /// Returns the resource path of the built-in lesson that is open; empty if it is another input.
+    [[nodiscard]] const QString &lesson() const { return lesson_; }
     [[nodiscard]] const OpenProject &project() const { return project_; }
-    /// Returns true if there are unsaved changes. Changing the selection does not count.
+    /// Returns true if there are unsaved changes. Changing the selection does not count, and nor do the
+    /// experiments in a lesson.
     [[nodiscard]] bool isModified() const;
     /// Returns the document for saving, including the settings whose permissions the user declined.
     [[nodiscard]] SavedDocument snapshot() const;
@@ -78,6 +81,8 @@ private:
     [[nodiscard]] bool isTrustable() const;
     void askForTrust(const std::string &reason);
     void askIfFileWasRefused();
+    /// Returns true for a lesson that the user has neither saved nor written notes in.
+    [[nodiscard]] bool isDisposable() const;
     /// Returns false for blank text that has no file, since discarding it loses nothing.
     [[nodiscard]] bool hasUnsavedText() const;
     /// Returns true if Save writes the text back to its file.
@@ -103,6 +108,8 @@ private:
     int revision_ = 0;      ///< Counts edits and saves, to notice those made while a file is read or written.
     QString file_;
     std::string title_;
+    QString lesson_;
+    std::vector<Note> lessonNotes_; ///< The lesson's notes as they were when it was opened.
     OpenProject project_;
     Bookmark savedSelection_; ///< The saved selection, kept until a run reaches it.
     bool awaitsBaseline_ = false;

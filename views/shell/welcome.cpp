@@ -17,7 +17,7 @@ namespace irscope {
 namespace {
 
 constexpr int maxRecentFiles = 9;
-constexpr int columnCharacters = 36;
+constexpr int columnCharacters = 44;
 
 /// A row of a list: a title, and a dimmed detail in the room that is left.
 class LinkButton : public QPushButton {
@@ -30,8 +30,7 @@ public:
     }
 
     [[nodiscard]] QSize sizeHint() const override {
-        return {columnCharacters * fontMetrics().averageCharWidth() + 2 * margin,
-                fontMetrics().height() + 10};
+        return {columnCharacters * fontMetrics().averageCharWidth() + 2 * margin, fontMetrics().height() + 8};
     }
     [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
 

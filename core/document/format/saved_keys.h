@@ -111,8 +111,20 @@ constexpr auto keysOf(const Bookmark &) {
                key("pane", &Bookmark::pane), key("against_function", &Bookmark::againstFunction));
 }
 
+constexpr auto keysOf(const Condition &) {
+    return all(key("in", &Condition::subject), key("function", &Condition::function),
+               key("has", &Condition::has), key("lacks", &Condition::lacks));
+}
+
+constexpr auto keysOf(const Exercise &) {
+    return all(key("choices", &Exercise::choices), key("answer", &Exercise::answer),
+               key("goal", &Exercise::goal), key("keeps_changes", &Exercise::keepsChanges),
+               key("explanation", &Exercise::explanation), key("place", &Exercise::bookmark));
+}
+
 constexpr auto keysOf(const Note &) {
-    return all(key("title", &Note::title), key("text", &Note::text), key("place", &Note::bookmark));
+    return all(key("title", &Note::title), key("text", &Note::text), key("place", &Note::bookmark),
+               key("exercise", &Note::exercise));
 }
 
 constexpr auto keysOf(const SavedRun &) {
@@ -155,6 +167,15 @@ constexpr auto wordsOf(Input::Format) {
                                     {Cuda, "cuda"},
                                     {Hip, "hip"},
                                     {Mlir, "mlir"}});
+}
+
+constexpr auto wordsOf(Condition::Subject) {
+    using enum Condition::Subject;
+    return allWords<Condition::Subject>({{Optimised, "optimised"},
+                                         {Final, "final"},
+                                         {Error, "error"},
+                                         {Selection, "selection"},
+                                         {Faults, "faults"}});
 }
 
 constexpr auto wordsOf(Level) {

@@ -148,6 +148,16 @@ private:
             choice(bookmark.view, {viewNames.begin(), viewNames.end()}, child(path, "view"));
     }
 
+    void check(Exercise &exercise, const std::string &path) {
+        const std::size_t count = exercise.choices.size();
+        require(exercise.choices.empty() != exercise.goal.empty(), path,
+                "it needs either choices or a goal, and not both");
+        require(count <= Exercise::maxChoices, child(path, "choices"),
+                "there are more than " + std::to_string(Exercise::maxChoices) + ", which is the limit");
+        require(count == 0 || (exercise.answer >= 1 && exercise.answer <= count), child(path, "answer"),
+                "expected the number of a choice, from 1 to " + std::to_string(count));
+    }
+
     void check(Settings &settings, const std::string &path) {
         forEachSettingOf<std::uint8_t>([&](const auto &setting) {
             std::string expected = "expected 0";

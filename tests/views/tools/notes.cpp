@@ -4,7 +4,6 @@
 #include "views/panes/passes/pass_palette.h"
 #include "views/shell/document_controller.h"
 #include "views/shell/welcome.h"
-#include "views/tools/lessons/lessons.h"
 #include "views/tools/lessons/tour.h"
 
 #include <QDockWidget>
@@ -25,8 +24,9 @@ class TourUser : public Driver {
 public:
     using Driver::Driver;
 
-    void openLesson(int number) {
-        openSaved(*window, lessons().at(number - 1).path);
+    /// Opens one of the tours in format version 1.
+    void openTour(const QString &name) {
+        openSaved(*window, source("tests/cases/lessons/" + name + ".irscope"));
         settle();
     }
 
@@ -116,11 +116,11 @@ private slots:
 
     void aSavedTourOpensAtTheNoteThatItWasLeftAt() {
         TourUser user;
-        user.openLesson(1);
+        user.openTour("into-ssa");
         user.press(Qt::Key_PageDown);
         user.press(Qt::Key_PageDown);
         const QString file = writeScratch("tour.irscope", serialize(user.window->documents().snapshot()));
-        user.openLesson(2);
+        user.openTour("pass-order");
         QCOMPARE(user.tour().index(), 0);
         openSaved(*user.window, file);
         user.settle();
@@ -130,7 +130,7 @@ private slots:
 
     void aNoteWhosePassIsUntickedSaysSoAndShowsTheStepBefore() {
         TourUser user;
-        user.openLesson(2);
+        user.openTour("pass-order");
         user.tour().go(3);
         QCOMPARE(user.currentPass(), "sccp");
         user.tick(user.pass("sccp"));
@@ -147,7 +147,7 @@ private slots:
 
     void notesSurviveAnotherPipeline() {
         TourUser user;
-        user.openLesson(2);
+        user.openTour("pass-order");
         user.window->document.setPipelineText("function(dce),cgscc(inline),function(sroa,sccp)");
         user.tour().go(1); // While the run is under way
         user.settle();
@@ -183,7 +183,7 @@ private slots:
 
     void theStripAndThePanesStayAwayOncePutAway() {
         TourUser user;
-        user.openLesson(4);
+        user.openTour("block-layout");
         user.click("hideNotes");
         user.press(Qt::Key_PageDown);
         QCOMPARE(user.tour().index(), 0);
@@ -252,7 +252,7 @@ private slots:
 
     void aPassIsExplainedInThePaneTheTreeAndThePalette() {
         TourUser user;
-        user.openLesson(1);
+        user.openTour("into-ssa");
         user.press(Qt::Key_PageDown);
         const QString explanation = QString::fromUtf8(explain("mem2reg"));
         QVERIFY(explanation.contains("SSA"));

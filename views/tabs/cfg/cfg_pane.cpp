@@ -240,7 +240,7 @@ void CfgPane::showPicture(std::shared_ptr<const Picture> next) {
         const QRectF interest = selected < 0 ? firstChange(*picture_) : toQt(geometry.nodes[selected]);
         fit(readableZoom, interest);
         // From step to step a large graph stays where it was, as long as a change is in view there.
-        if (anchor >= 0 && !selection_.isWholeRun() && zoom() == oldZoom) {
+        if (anchor >= 0 && selected < 0 && !selection_.isWholeRun() && zoom() == oldZoom) {
             align(topCentreOf(geometry.nodes[anchor]), held);
             if (!showsAChange(*picture_, *this))
                 fit(readableZoom, interest);

@@ -29,9 +29,9 @@ QString describe(const Bookmark &bookmark) {
 } // namespace
 
 NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
-    : QDialog(&workbench.frame()), bookmark_(std::move(note.bookmark)),
-      title_(new QLineEdit(QString::fromStdString(note.title))),
-      text_(new QPlainTextEdit(QString::fromStdString(note.text))), pane_(named("notePane", new QComboBox)) {
+    : QDialog(&workbench.frame()), note_(std::move(note)),
+      title_(new QLineEdit(QString::fromStdString(note_.title))),
+      text_(new QPlainTextEdit(QString::fromStdString(note_.text))), pane_(named("notePane", new QComboBox)) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(heading);
     resize(44 * fontMetrics().height(), 22 * fontMetrics().height());
@@ -42,10 +42,10 @@ NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
     pane_->addItem(tr("None"), QString());
     for (const auto &[name, title] : workbench.paneTitles())
         pane_->addItem(title, name);
-    pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(bookmark_.pane))));
+    pane_->setCurrentIndex(std::max(0, pane_->findData(QString::fromStdString(note_.bookmark.pane))));
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     auto *form = new QFormLayout(this);
-    form->addRow(tr("Pinned to:"), plainLabel(describe(bookmark_)));
+    form->addRow(tr("Pinned to:"), plainLabel(describe(note_.bookmark)));
     form->addRow(tr("T&itle:"), title_);
     form->addRow(tr("&Text:"), text_);
     form->addRow(tr("&Pane to open:"), pane_);
@@ -66,8 +66,9 @@ NoteDialog::NoteDialog(Workbench &workbench, const QString &heading, Note note)
 }
 
 Note NoteDialog::note() const {
-    Note note{title_->text().trimmed().toStdString(), text_->toPlainText().trimmed().toStdString(),
-              bookmark_};
+    Note note = note_;
+    note.title = title_->text().trimmed().toStdString();
+    note.text = text_->toPlainText().trimmed().toStdString();
     note.bookmark.pane = pane_->currentData().toString().toStdString();
     return note;
 }

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] Note note() const;
 
 private:
-    Bookmark bookmark_;
+    Note note_;
     QLineEdit *title_;
     QPlainTextEdit *text_;
     QComboBox *pane_;

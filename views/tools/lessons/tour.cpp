@@ -1,6 +1,10 @@
 #include "views/tools/lessons/tour.h"
 
+#include "views/shell/document_controller.h"
+#include "views/shell/source_buffer.h"
 #include "views/shell/workbench.h"
+#include "views/tools/lessons/goal.h"
+#include "views/tools/lessons/lessons.h"
 
 #include <QDockWidget>
 
@@ -18,6 +22,9 @@ Tour::Tour(Workbench &workbench)
         justOpened_ = true;
         resolved_.reset();
         mismatch_.clear();
+        done_.clear();
+        beforeExperiment_.reset();
+        showPane({});
         emit changed();
         emit showRequested();
     });
@@ -30,6 +37,9 @@ Tour::Tour(Workbench &workbench)
     connect(&navigator_, &BookmarkNavigator::bookmarkMismatched, this,
             [this](const QString &why) { mismatch_ = why; });
     connect(&navigator_, &BookmarkNavigator::bookmarkReached, this, &Tour::changed);
+    connect(document, &Document::finished, this, &Tour::checkGoal, Qt::QueuedConnection);
+    for (const auto signal : {&Selection::locationChanged, &Selection::faultsChanged})
+        connect(&workbench.selection, signal, this, &Tour::checkGoal, Qt::QueuedConnection);
     workbench.waitFor([this] { return navigator_.isBusy(); });
 }
 
@@ -50,8 +60,7 @@ void Tour::relocate() {
     const Document &document = workbench_.document;
     resolved_.reset();
     if (!notes_.empty() && !document.isBusy() && workbench_.selection.isCurrent())
-        resolved_ = resolveBookmark(workbench_.selection.trace(), document.settings().pipeline,
-                                    notes_[index_].bookmark);
+        resolved_ = resolveBookmark(workbench_.selection.trace(), document.settings().pipeline, bookmark());
 }
 
 void Tour::followRun() {
@@ -66,13 +75,14 @@ void Tour::followRun() {
             return bookmark;
         });
         index_ = at == notes_.end() ? 0 : static_cast<int>(at - notes_.begin());
+        beginExperiment();
     }
     relocate();
     if (resolved_ && (!resolved_->mismatch.isEmpty() || !mismatch_.isEmpty())) {
         mismatch_ = resolved_->mismatch;
         // The note's step has disappeared or come back. In other cases the selection is already right.
         if (wasAtNote_)
-            navigator_.seek(notes_[index_].bookmark);
+            navigator_.seek(bookmark());
     }
     emit changed();
 }
@@ -84,26 +94,131 @@ void Tour::reloadNotes() {
     index_ = justOpened_ && workbench_.document.undoStack().count() == 0
                  ? 0
                  : std::max(0, std::min(static_cast<int>(first), count() - 1));
+    done_.clear();
+    beforeExperiment_.reset();
     navigator_.cancel();
     relocate();
     mismatch_ = resolved_ ? resolved_->mismatch : QString();
     emit changed();
 }
 
+const Bookmark &Tour::bookmark() const {
+    const Note &note = notes_.at(index_);
+    return isDone() && note.exercise && note.exercise->bookmark ? *note.exercise->bookmark : note.bookmark;
+}
+
+const Lesson *Tour::nextLesson() const {
+    const auto current = std::ranges::find(lessons(), workbench_.documents().lesson(), &Lesson::path);
+    return lessons().end() - current > 1 ? &current[1] : nullptr;
+}
+
 void Tour::go(int index) {
     if (index < 0 || index >= count())
         return;
-    index_ = index;
+    if (index != index_) {
+        if (exercise() && !exercise()->keepsChanges)
+            undoExperiment();
+        index_ = index;
+        beginExperiment();
+    }
     justOpened_ = false;
+    showBookmark();
+}
+
+void Tour::showBookmark() {
     mismatch_.clear();
     relocate();
     emit changed();
     emit showRequested();
-    navigator_.seek(notes_[index_].bookmark);
-    workbench_.showView(QString::fromStdString(notes_[index_].bookmark.view));
+    navigator_.seek(bookmark());
+    workbench_.showView(QString::fromStdString(bookmark().view));
+    showPane(QString::fromStdString(bookmark().pane));
+    QMetaObject::invokeMethod(this, &Tour::checkGoal, Qt::QueuedConnection);
+}
+
+void Tour::showPane(const QString &name) {
+    if (openedPane_ && openedPane_->objectName() != name)
+        std::exchange(openedPane_, nullptr)->hide();
+    const QList<QDockWidget *> &panes = workbench_.panes();
     // If all panes are hidden, as in presentation mode, they stay hidden.
-    if (!std::ranges::all_of(workbench_.panes(), &QWidget::isHidden))
-        workbench_.showPane(QString::fromStdString(notes_[index_].bookmark.pane));
+    if (name.isEmpty() || std::ranges::all_of(panes, &QWidget::isHidden))
+        return;
+    const auto pane = std::ranges::find(panes, name, &QObject::objectName);
+    if (pane != panes.end() && (*pane)->isHidden())
+        openedPane_ = *pane;
+    workbench_.showPane(name);
+}
+
+void Tour::advance() {
+    if (awaitsAnswer())
+        choose(0);
+    else if (index_ + 1 < count())
+        go(index_ + 1);
+    else if (const Lesson *lesson = nextLesson())
+        openSaved(workbench_, lesson->path);
+}
+
+const Exercise *Tour::exercise() const {
+    if (index_ >= count())
+        return nullptr;
+    const std::optional<Exercise> &exercise = notes_[index_].exercise;
+    return exercise ? &*exercise : nullptr;
+}
+
+void Tour::choose(std::uint32_t choice) {
+    if (!awaitsAnswer())
+        return;
+    done_[index_] = choice;
+    go(index_);
+}
+
+void Tour::beginExperiment() {
+    beforeExperiment_.reset();
+    if (exercise() && !exercise()->goal.empty())
+        beforeExperiment_ = {workbench_.document.settings(), workbench_.source().code().text(),
+                             workbench_.document.undoStack().index()};
+}
+
+bool Tour::hasChanges() const {
+    return beforeExperiment_ && (beforeExperiment_->undoIndex != workbench_.document.undoStack().index() ||
+                                 beforeExperiment_->source != workbench_.source().code().text());
+}
+
+void Tour::undoExperiment() {
+    if (!beforeExperiment_)
+        return;
+    done_.erase(index_);
+    SourceBuffer &source = workbench_.source();
+    if (!source.code().isReadOnly() && source.code().text() != beforeExperiment_->source) {
+        // While the editor has the focus, each run selects the function at its cursor.
+        if (QWidget *focus = workbench_.frame().focusWidget())
+            focus->clearFocus();
+        source.code().replaceText(beforeExperiment_->source);
+    }
+    Document &document = workbench_.document;
+    if (document.undoStack().index() != beforeExperiment_->undoIndex)
+        document.edit(tr("End an experiment"),
+                      [this](Settings &settings) { settings = beforeExperiment_->settings; });
+    beforeExperiment_->undoIndex = document.undoStack().index();
+    source.runNow();
+}
+
+void Tour::restartExperiment() {
+    undoExperiment();
+    showBookmark();
+}
+
+void Tour::checkGoal() {
+    const Exercise *experiment = exercise();
+    if (!experiment || experiment->goal.empty() || isDone() || justOpened_ || navigator_.isBusy() ||
+        workbench_.document.isBusy() || !workbench_.selection.isCurrent())
+        return;
+    if (isReached(experiment->goal, workbench_.document, workbench_.selection)) {
+        done_[index_] = 0;
+        if (experiment->bookmark)
+            showBookmark();
+    }
+    emit changed();
 }
 
 Bookmark Tour::here() const {

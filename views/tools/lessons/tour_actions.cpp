@@ -1,6 +1,7 @@
 #include "views/tools/lessons/tour_actions.h"
 
 #include "views/shell/workbench.h"
+#include "views/tools/lessons/lessons.h"
 #include "views/tools/lessons/note_dialog.h"
 #include "views/tools/lessons/tour.h"
 #include "views/widgets/widgets.h"
@@ -26,11 +27,13 @@ TourActions::TourActions(Workbench &workbench, Tour &tour)
     previous = add(step, "previousNote", tr("Previous note"), {Qt::Key_PageUp, Qt::ALT | Qt::Key_Left},
                    [&tour] { tour.go(tour.index() - 1); });
     next = add(step, "nextNote", tr("Next note"), {Qt::Key_PageDown, Qt::ALT | Qt::Key_Right},
-               [&tour] { tour.go(tour.index() + 1); });
+               [&tour] { tour.advance(); });
     back = add(step, "backToNote", tr("Go to the note's place"), {Qt::ALT | Qt::Key_Home},
                [&tour] { tour.go(tour.index()); });
+    restart = add(step, "restartExperiment", tr("Start the experiment again"), {},
+                  [&tour] { tour.restartExperiment(); });
+    restart->setIconText(tr("Start again"));
     previous->setIconText(tr("Previous"));
-    next->setIconText(tr("Next"));
     back->setIconText(tr("Show me"));
 
     workbench.menu(Workbench::Menu::Edit).addSeparator();
@@ -80,8 +83,12 @@ void TourActions::update() {
     const bool canBookmark = workbench_.selection.trace().hasInput();
     for (QAction *action : {previous, earlier_})
         action->setEnabled(playing && tour_.index() > 0);
-    for (QAction *action : {next, later_})
-        action->setEnabled(playing && tour_.index() + 1 < tour_.count());
+    const bool isLast = tour_.index() + 1 >= tour_.count();
+    const Lesson *lesson = isLast ? tour_.nextLesson() : nullptr;
+    later_->setEnabled(playing && !isLast);
+    next->setEnabled(playing && (!isLast || lesson || tour_.awaitsAnswer()));
+    next->setIconText(tour_.awaitsAnswer() ? tr("Show the answer") : lesson ? tr("Next lesson") : tr("Next"));
+    restart->setEnabled(playing && tour_.hasChanges());
     for (QAction *action : {back, edit_, remove_})
         action->setEnabled(playing);
     pin_->setEnabled(canBookmark);

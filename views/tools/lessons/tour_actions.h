@@ -17,9 +17,10 @@ public:
 
     QAction *previous = nullptr;
     QAction *next = nullptr;
-    QAction *back = nullptr;  ///< Goes to the current note's bookmark.
-    QAction *shown = nullptr; ///< Checked unless the user has hidden the strip.
-    QMenu *menu = nullptr;    ///< The actions that edit notes.
+    QAction *back = nullptr;    ///< Goes to the current note's bookmark.
+    QAction *restart = nullptr; ///< Undoes the changes of the current experiment.
+    QAction *shown = nullptr;   ///< Checked unless the user has hidden the strip.
+    QMenu *menu = nullptr;      ///< The actions that edit notes.
 
 private:
     void pin();

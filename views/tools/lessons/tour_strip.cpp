@@ -1,39 +1,24 @@
 #include "views/tools/lessons/tour_strip.h"
 
+#include "views/tools/lessons/note_text.h"
 #include "views/tools/lessons/tour.h"
 #include "views/tools/lessons/tour_actions.h"
 #include "views/widgets/appearance.h"
 #include "views/widgets/widgets.h"
 
-#include <QAbstractTextDocumentLayout>
 #include <QBoxLayout>
-#include <QEvent>
 #include <QLabel>
 #include <QMenu>
-#include <QTextEdit>
+#include <QPushButton>
 #include <QToolButton>
-#include <QtMath>
 
 namespace irscope {
 namespace {
 
-/// Longer text is truncated, since laying it out would block the GUI thread.
-constexpr qsizetype longestText = 20'000;
 constexpr qsizetype longestTitle = 200;
 
-QString titleOf(const Note &note) {
-    return QString::fromStdString(note.title).left(longestTitle).simplified();
-}
-
-/// Inserts one line of a note. The only markup is a pair of backticks around code.
-void writeLine(QTextCursor &cursor, const QString &line, const QTextCharFormat &code) {
-    const QStringList pieces = line.split('`');
-    for (qsizetype i = 0; i < pieces.size(); ++i) {
-        const bool isOpen = i % 2 == 1;
-        const bool isClosed = i + 1 < pieces.size();
-        cursor.insertText(isOpen && !isClosed ? '`' + pieces[i] : pieces[i],
-                          isOpen && isClosed ? code : QTextCharFormat());
-    }
+QString oneLine(const std::string &text) {
+    return QString::fromStdString(text).left(longestTitle).simplified();
 }
 
 } // namespace
@@ -41,10 +26,11 @@ void writeLine(QTextCursor &cursor, const QString &line, const QTextCharFormat &
 TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &appearance)
     : tour_(tour), actions_(actions), appearance_(appearance),
       counter_(named("noteCounter", new QToolButton)), title_(named("tourTitle", plainLabel())),
-      back_(buttonFor(actions.back)), text_(new QTextEdit) {
+      back_(buttonFor(actions.back)), restart_(buttonFor(actions.restart)), text_(new NoteText(appearance)),
+      question_(new QWidget), feedback_(new NoteText(appearance)) {
     setObjectName("tour");
     setAutoFillBackground(true);
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     counter_->setText(tr("Notes"));
     counter_->setToolTip(tr("Go to any note, or change the notes"));
     counter_->setAutoRaise(true);
@@ -54,11 +40,18 @@ TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &a
     counter_->setMenu(contents);
     connect(contents, &QMenu::aboutToShow, this, [this, contents] { listNotes(*contents); });
     setNames(*text_, "tourText", tr("Note"));
-    text_->setReadOnly(true);
-    text_->setUndoRedoEnabled(false);
-    text_->setFrameShape(QFrame::NoFrame);
-    text_->document()->setDocumentMargin(3);
-    text_->installEventFilter(this);
+    setNames(*feedback_, "tourFeedback", tr("Result of the exercise"));
+    auto *row = new QHBoxLayout(question_);
+    row->setContentsMargins(3, 2, 3, 2);
+    row->addWidget(new QLabel(tr("Predict:")));
+    for (std::uint32_t choice = 1; choice <= Exercise::maxChoices; ++choice) {
+        QPushButton *button = choices_.emplace_back(named("choice", new QPushButton));
+        button->setFocusPolicy(Qt::TabFocus);
+        button->setMinimumWidth(1); // A long choice must not widen the window.
+        connect(button, &QPushButton::clicked, this, [this, choice] { tour_.choose(choice); });
+        row->addWidget(button);
+    }
+    row->addStretch();
     auto *close = named("hideNotes", new QAction(QStringLiteral("×"), this));
     close->setToolTip(
         tr("Hide the notes (%1)").arg(actions.shown->shortcut().toString(QKeySequence::NativeText)));
@@ -70,26 +63,18 @@ TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &a
     head->setSpacing(4);
     head->addSpacing(3);
     head->addWidget(title_, 1);
-    for (QToolButton *button : {back_, buttonFor(actions.previous), counter_, buttonFor(actions.next)}) {
+    for (QToolButton *button :
+         {restart_, back_, buttonFor(actions.previous), counter_, buttonFor(actions.next)}) {
         button->setAutoRaise(button == counter_);
         head->addWidget(button);
     }
     head->addWidget(closer);
-    layOutPane(*this, {head, text_}, 0, {6, 4, 4, 4});
+    layOutPane(*this, {head, text_, question_, feedback_}, 0, {6, 4, 4, 4});
 
     connect(&tour, &Tour::changed, this, &TourStrip::refresh);
     connect(actions.shown, &QAction::toggled, this, &TourStrip::refresh);
     connect(&appearance, &Appearance::changed, this, &TourStrip::restyle);
-    connect(text_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            &TourStrip::fit);
     restyle();
-    hide();
-}
-
-bool TourStrip::eventFilter(QObject *, QEvent *event) {
-    if (event->type() == QEvent::FontChange)
-        restyle();
-    return false;
 }
 
 void TourStrip::refresh() {
@@ -98,12 +83,60 @@ void TourStrip::refresh() {
         return;
     const Note &note = tour_.notes()[tour_.index()];
     counter_->setText(tr("%1 of %2").arg(tour_.index() + 1).arg(tour_.count()) + ' ');
-    title_->setText(titleOf(note));
+    title_->setText(oneLine(note.title));
     back_->setVisible(tour_.isAway());
-    if (std::pair now(note.text, tour_.mismatch()); now != written_) {
-        written_ = std::move(now);
-        write();
+    restart_->setVisible(actions_.restart->isEnabled());
+    text_->setContent({.text = QString::fromStdString(note.text), .warning = tour_.mismatch()});
+    showChoices();
+    showFeedback();
+}
+
+void TourStrip::showChoices() {
+    question_->setVisible(tour_.awaitsAnswer());
+    if (!tour_.awaitsAnswer())
+        return;
+    const std::vector<std::string> &texts = tour_.exercise()->choices;
+    for (std::size_t i = 0; i < choices_.size(); ++i) {
+        choices_[i]->setVisible(i < texts.size());
+        if (i >= texts.size())
+            continue;
+        const QString text = oneLine(texts[i]);
+        choices_[i]->setText(QString(text).replace('&', "&&"));
+        choices_[i]->setShortcut(Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + i));
+        choices_[i]->setToolTip(plainTooltip(
+            QStringLiteral("%1 (%2)").arg(text, choices_[i]->shortcut().toString(QKeySequence::NativeText))));
     }
+}
+
+void TourStrip::showFeedback() {
+    const Exercise *exercise = tour_.exercise();
+    feedback_->setVisible(exercise && !tour_.awaitsAnswer());
+    if (!exercise || tour_.awaitsAnswer())
+        return;
+    const Theme &theme = appearance_.theme();
+    QColor tint = theme.added;
+    NoteText::Content content{tr("Done."), QString::fromStdString(exercise->explanation)};
+    if (!tour_.isDone()) {
+        tint = theme.accent;
+        content =
+            tour_.hasChanges()
+                ? NoteText::Content{tr("Not yet."), tr("The result is not the one that this note asks for.")}
+                : NoteText::Content{tr("Try it."), tr("The result is checked here.")};
+    } else if (exercise->goal.empty()) {
+        const QString answer = oneLine(exercise->choices.at(exercise->answer - 1));
+        if (tour_.choice() == exercise->answer) {
+            content.lead = tr("Right: “%1”.").arg(answer);
+        } else {
+            tint = tour_.choice() == 0 ? theme.accent : theme.changed;
+            content.lead =
+                (tour_.choice() == 0 ? tr("The answer is “%1”.") : tr("Wrong. The answer is “%1”."))
+                    .arg(answer);
+        }
+    }
+    QPalette colours;
+    colours.setColor(QPalette::Base, theme.tint(tint, 0.2F));
+    feedback_->setPalette(colours);
+    feedback_->setContent(std::move(content));
 }
 
 void TourStrip::restyle() {
@@ -115,45 +148,7 @@ void TourStrip::restyle() {
     QFont bold;
     bold.setBold(true);
     title_->setFont(bold);
-    write();
-}
-
-void TourStrip::write() {
-    const Theme &theme = appearance_.theme();
-    QTextCharFormat code;
-    code.setFont(codeFont(QFontInfo(text_->font()).pixelSize()));
-    code.setBackground(theme.background);
-    QTextBlockFormat spaced;
-    spaced.setTopMargin(text_->fontMetrics().height() / 4.0);
-
-    text_->clear();
-    QTextCursor cursor(text_->document());
-    cursor.beginEditBlock();
-    QString text = QString::fromStdString(written_.first).remove('\r');
-    if (text.size() > longestText)
-        text = text.left(longestText) + tr("… (the rest is too long to show)");
-    for (const QString &line : text.split('\n', Qt::SkipEmptyParts)) {
-        if (!cursor.atStart())
-            cursor.insertBlock(spaced, {});
-        writeLine(cursor, line, code);
-    }
-    if (!written_.second.isEmpty()) {
-        spaced.setBackground(theme.tint(theme.changed, 0.25F));
-        QTextCharFormat bold;
-        bold.setFontWeight(QFont::Bold);
-        if (!cursor.atStart())
-            cursor.insertBlock(spaced, {});
-        cursor.insertText(written_.second, bold);
-    }
-    cursor.endEditBlock();
-    text_->moveCursor(QTextCursor::Start);
-}
-
-void TourStrip::fit() {
-    const int most = 8 * text_->fontMetrics().lineSpacing();
-    const int wanted = qCeil(text_->document()->size().height());
-    text_->setVerticalScrollBarPolicy(wanted > most ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
-    text_->setFixedHeight(std::min(wanted, most));
+    refresh();
 }
 
 void TourStrip::listNotes(QMenu &menu) {
@@ -161,9 +156,9 @@ void TourStrip::listNotes(QMenu &menu) {
     menu.clear();
     for (int i = std::max(0, tour_.index() - reach); i < std::min(tour_.count(), tour_.index() + reach);
          ++i) {
-        QAction *entry = menu.addAction(
-            QStringLiteral("%1. %2").arg(i + 1).arg(titleOf(tour_.notes()[i]).left(80).replace('&', "&&")),
-            this, [this, i] { tour_.go(i); });
+        QAction *entry = menu.addAction(QStringLiteral("%1. %2").arg(i + 1).arg(
+                                            oneLine(tour_.notes()[i].title).left(80).replace('&', "&&")),
+                                        this, [this, i] { tour_.go(i); });
         entry->setCheckable(true);
         entry->setChecked(i == tour_.index());
     }

@@ -1,16 +1,19 @@
-/// The strip above the views that shows the current note, with Previous and Next buttons.
+/// The strip above the views that shows the current note and its exercise, with Previous and Next buttons.
 #pragma once
 
 #include <QWidget>
 
+#include <vector>
+
 class QLabel;
 class QMenu;
-class QTextEdit;
+class QPushButton;
 class QToolButton;
 
 namespace irscope {
 
 class Appearance;
+class NoteText;
 class Tour;
 class TourActions;
 
@@ -18,14 +21,11 @@ class TourStrip : public QWidget {
 public:
     TourStrip(Tour &tour, const TourActions &actions, const Appearance &appearance);
 
-protected:
-    bool eventFilter(QObject *, QEvent *event) override;
-
 private:
     void refresh();
     void restyle();
-    void write();
-    void fit();
+    void showChoices();
+    void showFeedback();
     void listNotes(QMenu &menu);
 
     Tour &tour_;
@@ -34,8 +34,11 @@ private:
     QToolButton *counter_;
     QLabel *title_;
     QToolButton *back_;
-    QTextEdit *text_;
-    std::pair<std::string, QString> written_; ///< The note text and bookmark mismatch that are shown.
+    QToolButton *restart_;
+    NoteText *text_;
+    QWidget *question_;
+    std::vector<QPushButton *> choices_;
+    NoteText *feedback_;
 };
 
 } // namespace irscope

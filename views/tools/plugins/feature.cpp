@@ -31,6 +31,30 @@ void askForPlugin(Workbench &workbench) {
     dialog->open();
 }
 
+void copyExample(Workbench &workbench, const QDir &folder) {
+    if (folder.exists() && !folder.isEmpty())
+        return workbench.showError(
+            QObject::tr("%1 is not empty, so nothing was copied. Name a new folder.").arg(folder.path()));
+    for (const QFileInfo &file : QDir(":/plugin").entryInfoList(QDir::Files)) {
+        const QString copy = folder.filePath(file.fileName());
+        // A copy of a resource is read-only.
+        if (!folder.mkpath(".") || !QFile::copy(file.filePath(), copy) ||
+            !QFile::setPermissions(copy, QFile::permissions(copy) | QFile::WriteOwner))
+            return workbench.showError(QObject::tr("%1 cannot be written").arg(copy));
+    }
+    workbench.showStatus(QObject::tr("Copied the example plugin to %1").arg(folder.path()));
+}
+
+void askWhereToCopyExample(Workbench &workbench) {
+    askForText(&workbench.frame(), QObject::tr("Copy the example plugin"), QObject::tr("To this new folder:"),
+               QDir::home().filePath("strength").toStdString(), [&workbench](QString folder) {
+                   if (folder.startsWith("~/"))
+                       folder.replace(0, 1, QDir::homePath());
+                   if (!folder.isEmpty())
+                       copyExample(workbench, QDir::home().absoluteFilePath(folder));
+               });
+}
+
 void listPlugins(Document &document, QMenu &menu) {
     menu.clear();
     for (const std::string &path : document.settings().plugins)
@@ -56,6 +80,8 @@ void addPlugins(Workbench &workbench) {
     Document &document = workbench.document;
     QMenu &menu = workbench.menu(Workbench::Menu::Pipeline);
     menu.addSeparator();
+    QAction *copy = named("copyPlugin", menu.addAction(QObject::tr("Copy the example plugin…"), &menu,
+                                                       [&workbench] { askWhereToCopyExample(workbench); }));
     QAction *load = menu.addAction(QObject::tr("&Load a plugin…"), Qt::CTRL | Qt::Key_L, &menu,
                                    [&workbench] { askForPlugin(workbench); });
     QMenu *unload = named("unloadPlugin", menu.addMenu(QObject::tr("&Unload a plugin")));
@@ -72,11 +98,12 @@ void addPlugins(Workbench &workbench) {
                      [&document, unload] { listPlugins(document, *unload); });
     for (QAction *action : {load, options})
         workbench.requireInput(action, Capability::Rerun);
-    QObject::connect(&document, &Document::settingsChanged, &menu, [&document, load, unload, check, options] {
-        unload->setEnabled(!document.settings().plugins.empty());
-        for (QAction *action : {load, check, options})
-            action->setVisible(document.input().language() == Language::Llvm);
-    });
+    QObject::connect(&document, &Document::settingsChanged, &menu,
+                     [&document, copy, load, unload, check, options] {
+                         unload->setEnabled(!document.settings().plugins.empty());
+                         for (QAction *action : {copy, load, check, options})
+                             action->setVisible(document.input().language() == Language::Llvm);
+                     });
     QObject::connect(&document, &Document::pluginRebuilt, &menu, [&workbench](const QString &path) {
         workbench.showStatus(
             QObject::tr("%1 was rebuilt, so the passes run again").arg(QFileInfo(path).fileName()));
