@@ -33,8 +33,9 @@ constexpr PassDescription ofLlvm[] = {
     {"verify", "Checks that the IR is well formed, and stops if it is not. It changes no code."},
 
     // LLVM's optimiser
-    {"adce", "Takes every instruction for dead until something with an effect needs it, and deletes the "
-             "rest. So it also removes values that only feed each other, and needless branches."},
+    {"adce",
+     "Assumes that each instruction is dead until something with a side effect needs it, and deletes the "
+     "rest. So it also removes values that only use each other, and branches that decide nothing."},
     {"aggressive-instcombine", "Looks for larger and rarer patterns than instcombine does, such as a "
                                "hand-written bit count or small loads that make up one wide load."},
     {"alignment-from-assumptions",
@@ -68,21 +69,24 @@ constexpr PassDescription ofLlvm[] = {
     {"coro-early",
      "Lowers the coroutine intrinsics that need no knowledge of the frame, such as resume and destroy."},
     {"coro-elide", "Moves a coroutine's frame from the heap to the caller's stack, where the coroutine "
-                   "cannot outlive the caller."},
+                   "cannot outlive the caller. It also makes the calls that resume and destroy it direct."},
     {"coro-split", "Cuts a coroutine at its suspension points into functions that start, resume and destroy "
                    "it. Values that live across a suspension go into a frame."},
     {"correlated-propagation", "Uses the range that a value must have on a path to fold comparisons, and to "
                                "choose cheaper operations, such as unsigned division for signed."},
     {"deadargelim",
-     "Removes the parameters and results of internal functions that nothing uses, and mends the calls."},
+     "Removes the parameters and results of internal functions that nothing uses, and updates the calls. A "
+     "call of another function passes poison for a parameter that the body does not use."},
+    {"declare-to-assign", "Marks each store to a source variable in the debug information, so that a "
+                          "debugger can follow the variable after stores are optimised. It changes no code."},
     {"div-rem-pairs",
      "Finds a division and a remainder of the same operands. It brings them together if the target has one "
      "instruction for both, and else computes the remainder from the quotient."},
     {"drop-unnecessary-assumes", "Deletes calls of llvm.assume that are unlikely to help any later pass."},
     {"dse",
      "Deletes stores that nothing can read, because the memory is overwritten or goes out of use first."},
-    {"early-cse", "Reuses the result of an identical earlier instruction or load, and folds instructions "
-                  "whose result is plain to see. It is a quick, simple relative of gvn."},
+    {"early-cse", "Reuses the result of an identical earlier instruction or load, and simplifies "
+                  "instructions on the way. It is faster than gvn, and finds less."},
     {"ee-instrument", "Adds calls of profiling hooks at the entry and exits of functions that ask for them, "
                       "as with -finstrument-functions."},
     {"elim-avail-extern", "Drops the bodies of available_externally functions. They were only there to be "
@@ -95,10 +99,12 @@ constexpr PassDescription ofLlvm[] = {
                        "throws, and records them as attributes for its callers' benefit."},
     {"globaldce",
      "Deletes the functions and globals that nothing visible from outside the module can reach."},
-    {"globalopt", "Simplifies internal globals and functions. For example, a variable that is never written "
-                  "becomes a constant, and one that is never read goes."},
-    {"gvn", "Gives equal values the same number, and removes the instructions and loads whose value is "
-            "already at hand, even from another block."},
+    {"globalopt", "Simplifies globals: an internal variable that is never written becomes a constant, and "
+                  "one that is never read is deleted. It also marks globals whose address does not matter, "
+                  "and gives internal functions a faster calling convention."},
+    {"gvn",
+     "Gives equal values the same number, and removes instructions and loads whose value is already "
+     "available. If it is available on only some paths, it may compute it on the others and add a phi."},
     {"indvars", "Simplifies a loop's counters and its exit test. Where a value after the loop has a formula, "
                 "it uses that instead of the loop's result."},
     {"infer-alignment",
@@ -113,26 +119,28 @@ constexpr PassDescription ofLlvm[] = {
                     "multiplication by 8 into a shift. It leaves the blocks and edges as they are."},
     {"instsimplify", "Replaces an instruction with a constant or an existing value where it must equal one, "
                      "as x + 0 equals x. It makes no new instructions."},
-    {"ipsccp", "Follows constants through the whole module, into arguments and out of results, and removes "
-               "the branches that they decide."},
+    {"ipsccp", "Propagates constants and ranges through the whole module, into the parameters of internal "
+               "functions and out of results. It removes the branches that they decide."},
     {"jump-threading", "Where the way into a block already decides the branch at its end, sends that path "
                        "straight to the right successor."},
-    {"lcssa", "Passes each value that leaves a loop through a phi at the loop's exit, so that a loop pass "
-              "has just one outside use to mend."},
+    {"lcssa", "Passes each value that is used outside its loop through a phi at the loop's exit, so that a "
+              "loop pass has only that phi to update."},
     {"libcalls-shrinkwrap", "Where a maths call is kept only because it may set errno, puts it behind a test "
                             "for the arguments that would do so."},
-    {"licm", "Moves work that is the same in every turn of a loop out of it. It can also keep a memory "
-             "location in a register for the length of the loop."},
+    {"licm",
+     "Moves computations that are the same in every iteration to before the loop, and those that are only "
+     "used after it to its exits. It can also keep a memory location in a register during the loop."},
     {"loop-deletion",
-     "Deletes a loop that is known to end, has no side effects and computes nothing that is used."},
+     "Deletes a loop that never runs, or that must end, has no side effects and computes nothing that is "
+     "used. A loop that cannot reach a second iteration loses its back edge."},
     {"loop-distribute", "Splits a loop into several, so that the part that can be vectorised is free of the "
                         "part that cannot. By default it acts only on loops that ask for it."},
     {"loop-idiom", "Replaces a loop that fills or copies memory with memset or memcpy, and recognises a few "
                    "others, such as counting bits."},
     {"loop-instsimplify",
      "Replaces the instructions in a loop that must equal a constant or an existing value."},
-    {"loop-load-elim", "Where one turn of a loop loads what the turn before stored, carries the value over "
-                       "in a register instead."},
+    {"loop-load-elim", "Where one iteration of a loop loads what the previous one stored, carries the value "
+                       "over in a register instead."},
     {"loop-rotate", "Moves a loop's test from the top to the bottom, with a copy in front as a guard. The "
                     "body then runs at least once, which makes it safe to hoist from."},
     {"loop-simplify", "Gives each loop one block that leads in (the preheader), one edge back, and exit "
@@ -140,12 +148,12 @@ constexpr PassDescription ofLlvm[] = {
     {"loop-simplifycfg", "Folds branches on constants and merges blocks inside a loop."},
     {"loop-sink",
      "With a profile, moves instructions from before a loop into blocks of it that run more rarely."},
-    {"loop-unroll", "Repeats a loop's body several times in each turn, to save tests and branches. A short "
-                    "loop of known length disappears altogether."},
+    {"loop-unroll", "Repeats a loop's body several times in each iteration, to save tests and branches. A "
+                    "short loop of known length disappears altogether."},
     {"loop-unroll-full", "Replaces a loop that runs a small, known number of times with that many copies of "
-                         "its body. It may also peel off a loop's first turns."},
-    {"loop-vectorize", "Makes a loop do several turns at once with vector instructions, if that is safe and "
-                       "seems faster. A scalar loop usually stays for the turns left over."},
+                         "its body. It may also peel off a loop's first iterations."},
+    {"loop-vectorize", "Makes a loop do several iterations at once with vector instructions, if that is safe "
+                       "and seems faster. A scalar loop usually stays for the iterations left over."},
     {"lower-constant-intrinsics", "Gives llvm.is.constant and llvm.objectsize their final answers, and "
                                   "removes the branches that those decide."},
     {"lower-expect", "Turns __builtin_expect hints into weights on branches."},
@@ -153,8 +161,9 @@ constexpr PassDescription ofLlvm[] = {
                 "different values meet."},
     {"memcpyopt",
      "Removes or shortens needless copies of memory, and merges neighbouring stores into a memset."},
-    {"memprof-remove-attributes", "Strips the hot and cold hints of memory profiling from allocation calls, "
-                                  "when no allocator is known to take them."},
+    {"memprof-remove-attributes",
+     "Removes the attributes and metadata of memory profiling, such as the hot and cold hints on allocation "
+     "calls, when no allocator is known to use them."},
     {"mldst-motion",
      "Where both arms of an if and else store to one address, makes that a single store after they meet."},
     {"move-auto-init", "Moves the stores that -ftrivial-auto-var-init adds closer to their uses, so that "
@@ -179,7 +188,7 @@ constexpr PassDescription ofLlvm[] = {
      "Packs similar operations on neighbouring data, in straight-line code, into vector instructions."},
     {"speculative-execution",
      "Moves cheap, harmless instructions out of a conditional block to before the branch. In the presets it "
-     "acts only for targets such as GPUs, where branches are dear."},
+     "acts only for targets such as GPUs, where branches are expensive."},
     {"sroa", "Splits structs and arrays on the stack into their parts, and turns those and plain variables "
              "into SSA values. Their loads and stores go."},
     {"tailcallelim", "Turns a function's call of itself just before it returns into a loop, and marks other "
@@ -252,7 +261,8 @@ constexpr PassDescription ofLlvm[] = {
     {"fix-irreducible",
      "Gives a cycle that can be entered at several blocks a single header, which makes it a proper loop."},
     {"lower-switch", "Replaces each switch with a tree of two-way branches."},
-    {"mergereturn", "Makes all of a function's returns branch to one block that returns."},
+    {"mergereturn", "Makes all of a function's returns branch to one block that returns, and does the same "
+                    "for its unreachable instructions."},
     {"reg2mem", "Moves phis, and values that are used outside their block, into stack slots. It is the "
                 "opposite of mem2reg, and makes the control flow easy to rearrange."},
     {"spirv-backend", "Translates the LLVM IR into a SPIR-V module in one step: for OpenCL with LLVM's code "
@@ -273,13 +283,14 @@ constexpr PassDescription ofLlvm[] = {
                        "example, it copies address arithmetic into the blocks that use it."},
     {"complex-deinterleaving", "Recognises complex arithmetic on vectors of alternating real and imaginary "
                                "parts, and uses the target's instructions for it."},
-    {"consthoist", "Builds a constant that is dear to make just once, and derives nearby constants from it."},
+    {"consthoist",
+     "Builds a constant that is expensive to make just once, and derives nearby constants from it."},
     {"dwarf-eh-prepare", "Turns the resume instructions of exception handling into calls of the unwinder."},
-    {"expand-ir-insts", "Spells out operations that the target cannot select, such as division of very wide "
-                        "integers and their conversion to and from floating point."},
+    {"expand-ir-insts", "Expands operations that the target cannot select, such as division of very wide "
+                        "integers and their conversion between the two kindsm floating point."},
     {"expand-memcmp", "Replaces a memcmp of a small, known size with loads and comparisons."},
     {"expand-reductions",
-     "Spells out, as shuffles and arithmetic, the vector reductions that the target has no instruction for."},
+     "Expands the vector reductions that the target has no instruction for into shuffles and arithmetic."},
     {"gc-lowering",
      "Lowers the read and write barriers of garbage-collected functions, and initialises their roots."},
     {"global-merge", "Packs globals into one structure, so that a single base address reaches them all."},
@@ -289,8 +300,8 @@ constexpr PassDescription ofLlvm[] = {
                            "target's own interleaving operations."},
     {"interleaved-load-combine", "Merges loads and shuffles that together read interleaved data into one "
                                  "wide load, for interleaved-access to use."},
-    {"loop-data-prefetch",
-     "Adds prefetches for the memory that later turns of a loop will use, on processors that gain by it."},
+    {"loop-data-prefetch", "Adds prefetches for the memory that later iterations of a loop will use, on "
+                           "processors that gain by it."},
     {"loop-reduce", "Rewrites a loop's counters and addresses to suit the target's addressing modes, as by "
                     "stepping a pointer instead of multiplying an index."},
     {"mergeicmps", "Turns a chain of equality tests on neighbouring memory into one memcmp, which can then "
@@ -307,8 +318,8 @@ constexpr PassDescription ofLlvm[] = {
      "Replaces maths intrinsics on vectors with calls of a vector library, if one is chosen."},
     {"safe-stack", "In functions that ask for it, moves variables that might overflow to a second stack, "
                    "away from return addresses."},
-    {"scalarize-masked-mem-intrin", "Spells out masked loads, stores, gathers and scatters element by "
-                                    "element, where the target lacks them."},
+    {"scalarize-masked-mem-intrin",
+     "Expands masked loads, stores, gathers and scatters element by element, where the target lacks them."},
     {"select-optimize",
      "Turns a select back into a branch where that seems faster, as when the condition is easy to predict."},
     {"shadow-stack-gc-lowering",
@@ -326,7 +337,7 @@ constexpr PassDescription ofLlvm[] = {
     {"branch-relaxation", "Rewrites the branches whose targets are too far away for their encoding."},
     {"break-false-deps", "Keeps an instruction from waiting for a register's old value that it does not "
                          "need, by choosing another register or clearing it first."},
-    {"cfi-fixup", "Mends the unwinding directives where the order of the blocks no longer follows the "
+    {"cfi-fixup", "Corrects the unwinding directives where the order of the blocks no longer follows the "
                   "setting up and taking down of the frame."},
     {"cfi-instr-inserter",
      "Adds unwinding directives where a block's frame differs from that of the block laid out before it."},
@@ -336,21 +347,21 @@ constexpr PassDescription ofLlvm[] = {
                           "them so for the register allocator."},
     {"early-ifcvt", "Replaces a short branch with conditional moves, where doing both sides seems cheaper "
                     "than a wrong prediction."},
-    {"early-machinelicm", "Moves machine instructions that give the same result in every turn out of loops, "
-                          "before registers are allocated."},
+    {"early-machinelicm", "Moves machine instructions that give the same result in every iteration out of "
+                          "loops, before registers are allocated."},
     {"early-tailduplication", "Copies a small block into the blocks that jump to it, before registers are "
                               "allocated. It matters most for computed gotos."},
     {"fentry-insert",
      "Adds a call of __fentry__ at the very start of functions that ask for it, for tracing."},
-    {"finalize-isel", "Expands the placeholder instructions that selection left for the target to finish, "
-                      "such as those that need new blocks."},
+    {"finalize-isel", "Expands the pseudo-instructions that selection left for the target to finish, such as "
+                      "those that need new blocks."},
     {"fixup-statepoint-caller-saved", "At a garbage collector's safe points, moves values from registers "
                                       "that the call overwrites to the stack."},
     {"funclet-layout", "Keeps the blocks of each Windows-style exception handler together."},
     {"gc-analysis",
      "Records the safe points and the stack positions of roots, in garbage-collected functions."},
     {"greedy", "Chooses a physical register for each virtual one. When there are too few, it splits a "
-               "value's life into pieces or spills it to the stack."},
+               "value's live range into pieces or spills it to the stack."},
     {"init-undef", "Gives undefined operands a placeholder definition, so that they do not share a register "
                    "with a result that must be kept apart from them."},
     {"instruction-select", "Replaces GlobalISel's generic instructions with the target's own."},
@@ -371,8 +382,8 @@ constexpr PassDescription ofLlvm[] = {
      "Moves or copies constants next to their uses, so that they do not hold a register for long."},
     {"localstackalloc", "Lays out the local variables early and gives them base registers, on targets where "
                         "an offset from the stack pointer may not reach."},
-    {"lrshrink", "Moves an instruction up to its operands where that ends the lives of several values and "
-                 "starts only one."},
+    {"lrshrink", "Moves an instruction up to its operands where that ends the live ranges of several values "
+                 "and starts only one."},
     {"machine-combiner", "Replaces a sequence of instructions with one that the processor will finish "
                          "sooner, such as a combined multiply and add."},
     {"machine-cp",
@@ -388,8 +399,8 @@ constexpr PassDescription ofLlvm[] = {
                           "delays without needing too many registers."},
     {"machine-sink",
      "Moves an instruction down into the successor that uses its result, so that other paths do not run it."},
-    {"machinelicm", "Moves instructions that give the same result in every turn, such as reloads from the "
-                    "stack, out of loops after registers are allocated."},
+    {"machinelicm", "Moves instructions that give the same result in every iteration, such as reloads from "
+                    "the stack, out of loops after registers are allocated."},
     {"opt-phis", "Removes cycles of phis that carry only one value, or whose value nothing uses."},
     {"patchable-function", "Leaves room at the start of functions that ask for it, so that they can be "
                            "patched while the program runs."},
@@ -403,7 +414,7 @@ constexpr PassDescription ofLlvm[] = {
                     "processor's timing model."},
     {"postra-machine-sink", "Moves register copies down into the successor that needs them, which lets more "
                             "paths do without a stack frame."},
-    {"postrapseudos", "Turns COPY and similar placeholders into real move instructions."},
+    {"postrapseudos", "Turns COPY and similar pseudo-instructions into real move instructions."},
     {"processimpdefs",
      "Turns the placeholder definitions of undefined values into undef marks on their uses."},
     {"prologepilog", "Lays out the stack frame, and adds the code that sets it up, saves registers and "
@@ -457,13 +468,13 @@ constexpr PassDescription ofLlvm[] = {
     {"x86-compress-evex",
      "Gives instructions in the long EVEX encoding a shorter one, where they use none of its features."},
     {"x86-domain-reassignment", "Moves chains of integer operations into AVX-512's mask registers, where "
-                                "that saves copying to and fro."},
+                                "that saves copying between the two kinds."},
     {"x86-dyn-alloca-expander", "Turns stack allocations of variable size into a subtraction from the stack "
                                 "pointer, or a call that probes the stack."},
     {"x86-execution-domain-fix", "Chooses between the integer and floating-point forms of equivalent vector "
                                  "instructions, to avoid delays between the two units."},
     {"x86-expand-pseudo",
-     "Turns the remaining placeholders, such as returns and tail calls, into real instructions."},
+     "Turns the remaining pseudo-instructions, such as returns and tail calls, into real instructions."},
     {"x86-fast-pre-tile-config",
      "Prepares the configuration of AMX tile registers for the fast register allocator."},
     {"x86-fast-tile-config",
@@ -491,7 +502,7 @@ constexpr PassDescription ofLlvm[] = {
     {"x86-isel", "Chooses x86 instructions for the IR, a block at a time. From here on the code is machine "
                  "IR, at first with unlimited virtual registers."},
     {"x86-lower-amx-intrinsics",
-     "Spells out AMX matrix operations as ordinary loops in unoptimised code, if that is asked for."},
+     "Expands AMX matrix operations into ordinary loops in unoptimised code, if that is asked for."},
     {"x86-lower-amx-type", "Turns casts between vectors and AMX tiles into stores and loads."},
     {"x86-lower-tile-copy", "Copies AMX tile registers through the stack, since no instruction copies one."},
     {"x86-lvi-load",
@@ -536,8 +547,8 @@ constexpr PassDescription ofLlvm[] = {
                          "taken proves that it holds that value."},
     {"aarch64-dead-defs",
      "Sends results that nothing uses to the zero register, which leaves a real one free."},
-    {"aarch64-expand-pseudo", "Turns the remaining placeholders into real instructions, such as a large "
-                              "constant into a series of moves."},
+    {"aarch64-expand-pseudo", "Turns the remaining pseudo-instructions into real instructions, such as a "
+                              "large constant into a series of moves."},
     {"aarch64-falkor-hwpf-fix",
      "Marks the loads that stride through memory in a loop, when compiling for the Falkor processor."},
     {"aarch64-falkor-hwpf-fix-late", "Changes the base registers of strided loads so that the Falkor "
@@ -560,8 +571,8 @@ constexpr PassDescription ofLlvm[] = {
                                     "a change of SME's streaming mode."},
     {"aarch64-postlegalizer-lowering",
      "Rewrites generic instructions, such as vector shuffles, into forms that match AArch64's own."},
-    {"aarch64-promote-const",
-     "Turns constants made of vectors into globals, so that each is loaded once and shared."},
+    {"aarch64-promote-const", "Turns constant structs and arrays that contain vectors into globals, so that "
+                              "their members are not loaded from separate entries of the constant pool."},
     {"aarch64-ptrauth", "Adds the instructions that sign the return address and check it again, if pointer "
                         "authentication is on."},
     {"aarch64-redundantcondbranch",
@@ -597,8 +608,8 @@ constexpr PassDescription ofSpirvOpt[] = {
     {"convert-relaxed-to-half", "Does relaxed-precision arithmetic in 16 bits."},
     {"convert-to-sampled-image", "Makes combined image samplers of the images at the given bindings."},
     {"copy-propagate-arrays", "Reads an array's source instead of a copy of it."},
-    {"descriptor-scalar-replacement",
-     "Splits each array of descriptors into a variable and a binding for each element."},
+    {"descriptor-scalar-replacement", "Splits each array of descriptors into a variable for each element. "
+                                      "Their bindings count up from the array's, even if those are in use."},
     {"eliminate-dead-branches",
      "Folds branches on constants, and removes the blocks that are left unreachable."},
     {"eliminate-dead-code-aggressive",
@@ -610,7 +621,7 @@ constexpr PassDescription ofSpirvOpt[] = {
      "Removes inserts into vectors and structs where the inserted part is never read."},
     {"eliminate-dead-members", "Removes the unused members of structs."},
     {"eliminate-dead-variables", "Removes the global variables that nothing refers to."},
-    {"eliminate-insert-extract", "Replaces an extract with the value that was inserted."},
+    {"eliminate-insert-extract", "Runs simplify-instructions, which has replaced this pass."},
     {"eliminate-local-multi-store", "Replaces local variables with SSA values."},
     {"eliminate-local-single-block",
      "Within a block, replaces a load of a local variable with the value that was last stored or loaded."},
@@ -631,8 +642,8 @@ constexpr PassDescription ofSpirvOpt[] = {
     {"local-redundancy-elimination", "Reuses the result of an equal earlier instruction within a block."},
     {"loop-fission", "Splits the loops that need more registers than the number given."},
     {"loop-fusion", "Joins neighbouring loops, if the result needs no more registers than the number given."},
-    {"loop-invariant-code-motion", "Moves work that is the same in every turn of a loop out of it."},
-    {"loop-peeling", "Peels off a loop's first or last turns, to remove a condition from it."},
+    {"loop-invariant-code-motion", "Moves work that is the same in every iteration of a loop out of it."},
+    {"loop-peeling", "Peels off a loop's first or last iterations, to remove a condition from it."},
     {"loop-unroll",
      "Replaces each loop that is marked Unroll, and whose length is known, with copies of its body."},
     {"loop-unroll-partial", "Unrolls the loops that are marked Unroll by the factor given."},
@@ -662,8 +673,8 @@ constexpr PassDescription ofSpirvOpt[] = {
     {"upgrade-memory-model", "Moves from the GLSL450 memory model to Vulkan's."},
     {"vector-dce", "Removes the computation of vector components that are never read."},
     {"workaround-1209", "Replaces OpUnreachable in loops, which some drivers mishandle."},
-    {"wrap-opkill",
-     "Puts OpKill, which discards a fragment, in a function of its own, so that its callers can be inlined."},
+    {"wrap-opkill", "Moves OpKill, which discards a fragment, into a function of its own, so that the "
+                    "function that had it can be inlined into a loop's continue construct."},
 };
 
 } // namespace
