@@ -231,6 +231,7 @@ private slots:
         LACKS(student.finalCode(), QRegularExpression("%xmm[1-9]"));
         LACKS(student.cliWith("= scale()", "= 1", "show", {"--function", "combine"}), "Spill");
         student.finish();
+        QVERIFY(!student.find<QWidget>("costs")->isVisible());
     }
 
     void undefinedBehaviour() {

@@ -45,7 +45,8 @@ TourStrip::TourStrip(Tour &tour, const TourActions &actions, const Appearance &a
     row->setContentsMargins(3, 2, 3, 2);
     row->addWidget(new QLabel(tr("Predict:")));
     for (std::uint32_t choice = 1; choice <= Exercise::maxChoices; ++choice) {
-        QPushButton *button = choices_.emplace_back(named("choice", new QPushButton));
+        QPushButton *button =
+            choices_.emplace_back(named("choice", new QPushButton(QString::number(choice))));
         button->setFocusPolicy(Qt::TabFocus);
         button->setMinimumWidth(1); // A long choice must not widen the window.
         connect(button, &QPushButton::clicked, this, [this, choice] { tour_.choose(choice); });
