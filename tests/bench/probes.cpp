@@ -72,6 +72,7 @@ Stalls::Stalls() {
 
 Cost costOfOpt(const QString &module, const QStringList &more) {
     QProcess opt;
+    opt.setEnvironment(QProcess::systemEnvironment() << "LD_PRELOAD=libtcmalloc_minimal.so.4");
     opt.setStandardErrorFile(QProcess::nullDevice());
     QElapsedTimer clock;
     clock.start();

@@ -56,7 +56,7 @@ struct Cost {
     double megabytes = 0;
 };
 
-/// `opt -passes='default<O2>' -disable-output`, with its peak PSS.
+/// `opt -passes='default<O2>' -disable-output` with the worker's allocator, and its peak PSS.
 [[nodiscard]] Cost costOfOpt(const QString &module, const QStringList &more = {});
 [[nodiscard]] double millisecondsOf(const std::function<void()> &work);
 [[nodiscard]] double median(std::vector<double> values);
@@ -69,6 +69,7 @@ void report(const QString &measure, double value, const QString &unit,
 // Each measures some rows. `inputs` is the folder of the modules.
 void measureRecording(const QString &inputs);
 void measureScaling(const QString &inputs);
+void measureHtml(const QString &inputs);
 void measureToggling(const QString &inputs);
 void measureTyping(const QString &inputs);
 void measureExplaining(const QString &inputs);

@@ -12,10 +12,13 @@ int main(int argc, char **argv) {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, test::scratch("settings"));
     qputenv("IRSCOPE_WORKER", test::built("bin/irscope-worker").toLocal8Bit());
     workbench::markWorkers();
-    const QMap<QString, void (*)(const QString &)> all = {
-        {"recording", workbench::measureRecording},   {"scaling", workbench::measureScaling},
-        {"toggling", workbench::measureToggling},     {"typing", workbench::measureTyping},
-        {"explaining", workbench::measureExplaining}, {"sqlite", workbench::measureSqlite}};
+    const QMap<QString, void (*)(const QString &)> all = {{"recording", workbench::measureRecording},
+                                                          {"scaling", workbench::measureScaling},
+                                                          {"toggling", workbench::measureToggling},
+                                                          {"typing", workbench::measureTyping},
+                                                          {"explaining", workbench::measureExplaining},
+                                                          {"sqlite", workbench::measureSqlite},
+                                                          {"html", workbench::measureHtml}};
     const QStringList arguments = QApplication::arguments();
     if (arguments.size() != 3 || !all.contains(arguments[2]))
         qFatal("usage: bench_speed FOLDER %s", qPrintable(all.keys().join('|')));

@@ -2,7 +2,7 @@
 #include "pipeline/edit.h"
 #include "probes.h"
 #include "stage.h"
-#include "support/programs.h"
+#include "support/cli.h"
 
 #include <QTest>
 
@@ -13,22 +13,27 @@ namespace {
 
 /// They take turns, so that a busy spell on the machine slows both alike. This is the turn with the median
 /// ratio.
-void compareWithOpt(const QString &measure, const QString &module, double limit, int turns) {
+void compareWith(const std::function<double()> &peer, const QString &measure, const RunOptions &options,
+                 double limit, int turns) {
     std::vector<std::pair<double, double>> times;
     StepIndex steps{};
     for (int turn = 0; turn < turns; ++turn) {
         Stage stage;
-        const double opt = costOfOpt(module).seconds;
-        times.emplace_back(stage.record(module), opt);
+        const double seconds = peer();
+        times.emplace_back(stage.record(options), seconds);
         steps = stage.window.selection.reached();
     }
     std::ranges::sort(times, {}, [](const auto &turn) { return turn.first / turn.second; });
-    const auto [ours, opt] = times[times.size() / 2];
-    report(measure, ours / opt, "x", limit,
+    const auto [ours, theirs] = times[times.size() / 2];
+    report(measure, ours / theirs, "x", limit,
            QStringLiteral("%1 s against %2 s, %3 steps")
                .arg(ours, 0, 'f', 2)
-               .arg(opt, 0, 'f', 2)
+               .arg(theirs, 0, 'f', 2)
                .arg(number(steps)));
+}
+
+void compareWithOpt(const QString &measure, const QString &module, double limit, int turns) {
+    compareWith([&] { return costOfOpt(module).seconds; }, measure, Stage::optionsFor(module), limit, turns);
 }
 
 QString compiled(const QString &name, const QByteArray &source) {
@@ -66,8 +71,15 @@ QByteArray loops(int count) {
 } // namespace
 
 void measureRecording(const QString &inputs) {
-    for (const QString name : {"stb_image", "stb_image-g", "regex"})
-        compareWithOpt("Full trace against opt: " + name, inputs + '/' + name + ".ll", 1.5, 5);
+    for (const QString name : {"stb_image", "stb_image-g", "regex", "containers-g", "iterators"})
+        compareWithOpt("Full trace against opt: " + name, inputs + '/' + name + ".ll", 1.3, 5);
+    const QStringList flags = {"-O2", "-c", test::source("tests/cases/sources/stb_image.c"), "-o",
+                               test::scratch("a.o")};
+    RunOptions attached{.command = {test::llvmTool("clang").toStdString()}};
+    for (const QString &flag : flags)
+        attached.command.push_back(flag.toStdString());
+    compareWith([&] { return millisecondsOf([&] { test::run(test::llvmTool("clang"), flags); }) / 1000; },
+                "Attached to clang, against it alone: stb_image", attached, 1.5, 5);
     const QString module = inputs + "/stb_image.ll";
     report("opt -print-changed against opt: stb_image",
            costOfOpt(module, {"-print-changed"}).seconds / costOfOpt(module).seconds, "x");
@@ -94,7 +106,31 @@ void measureScaling(const QString &) {
            QStringLiteral("%1 s against %2 s").arg(many.seconds, 0, 'f', 2).arg(few.seconds, 0, 'f', 2));
     report("Ten times the functions: memory", most.megabytes / least.megabytes, "x", 12,
            QStringLiteral("%1 MB against %2 MB").arg(qRound(most.megabytes)).arg(qRound(least.megabytes)));
-    compareWithOpt("One function of 1,000 loops, against opt", compiled("loops", loops(1000)), 3, 3);
+    compareWithOpt("One function of 1,000 loops, against opt", compiled("loops", loops(1000)), 1.8, 3);
+}
+
+void measureHtml(const QString &) {
+    const auto costOf = [](int count) {
+        QByteArray source = "int c(int);\nvoid f(int n) {\n";
+        for (int i = 0; i < count; ++i)
+            source += "for (int i = 0; i < n; i++) c(i * " + QByteArray::number(i + 2) + ");\n";
+        const QStringList command = {"html", test::writeScratch("loops.c", source + "}\n"), "-o",
+                                     test::scratch("loops.html")};
+        std::vector<double> seconds(3);
+        for (double &run : seconds)
+            run = millisecondsOf([&] {
+                      if (test::cli(command).status != 0)
+                          qFatal("the page is not written");
+                  }) /
+                  1000;
+        return Cost{median(seconds), double(test::readFile(command.back()).size()) / 1e6};
+    };
+    const Cost few = costOf(40);
+    const Cost many = costOf(160);
+    report("A page of the steps on 40 loops: time", few.seconds, "s", 2);
+    report("A page of the steps on 40 loops: size", few.megabytes, "MB", 3);
+    report("Four times the loops: time", many.seconds / few.seconds, "x", 5);
+    report("Four times the loops: size", many.megabytes / few.megabytes, "x", 5);
 }
 
 void measureToggling(const QString &) {

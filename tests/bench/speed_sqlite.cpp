@@ -35,12 +35,12 @@ double measureStreaming(Stage &stage, const QString &module) {
     const double megabytes = peak.megabytes();
     // Before and after, since the machine's speed drifts.
     const double optSeconds = (opt.seconds + costOfOpt(module).seconds) / 2;
-    report("Full trace against opt: SQLite", seconds / optSeconds, "x", 1.7,
+    report("Full trace against opt: SQLite", seconds / optSeconds, "x", 1.3,
            QStringLiteral("%1 s against %2 s, %3 steps")
                .arg(seconds, 0, 'f', 1)
                .arg(optSeconds, 0, 'f', 1)
                .arg(number(selection.reached())));
-    report("Peak memory against opt: SQLite", megabytes / opt.megabytes, "x", 4,
+    report("Peak memory against opt: SQLite", megabytes / opt.megabytes, "x", 3,
            QStringLiteral("%1 MB against %2 MB; the window ends with %3 MB")
                .arg(qRound(megabytes))
                .arg(qRound(opt.megabytes))

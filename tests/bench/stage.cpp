@@ -15,9 +15,9 @@ Stage::Stage() {
         qFatal("the window did not open");
 }
 
-void Stage::open(const QString &file) {
+void Stage::open(const RunOptions &options) {
     bool isOpen = false;
-    window.open({.file = file.toStdString(), .compileCommands = "none"}, [&] { isOpen = true; });
+    window.open(options, [&] { isOpen = true; });
     await([&] { return isOpen || !window.isBusy(); });
 }
 
@@ -36,9 +36,9 @@ void Stage::settle() {
     await([this] { return !window.isBusy() && window.selection.isCurrent(); });
 }
 
-double Stage::record(const QString &file) {
+double Stage::record(const RunOptions &options) {
     return millisecondsOf([&] {
-               open(file);
+               open(options);
                settle();
            }) /
            1000;

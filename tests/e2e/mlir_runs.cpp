@@ -175,7 +175,7 @@ private slots:
 
     void anOptionOfALaterStageIsNotIgnoredSilently() {
         const QByteArray warning = cli({"steps", mlirCase("matmul.mlir"), "--cpu", "znver4"}).err;
-        QVERIFY2(warning.contains("This changes nothing: --cpu"), warning.constData());
+        QVERIFY2(warning.contains("nothing uses --cpu"), warning.constData());
     }
 
     void filesAsPeopleSaveThemGiveTheSameResult() {

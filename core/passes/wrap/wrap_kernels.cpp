@@ -1,5 +1,6 @@
 #include "passes/wrap/wrap_kernels.h"
 
+#include "base/text.h"
 #include "passes/kernels.h"
 #include "passes/resources/functions.h"
 #include "passes/resources/map_resources.h"
@@ -140,8 +141,9 @@ private:
                 pointerInto({Output, name + ".out", ArrayType::get(result->getType(), 0), true}, index));
         builder_.CreateRetVoid();
         remarks_.passed(function, "Wrapped",
-                        formatv("@entry_{0} calls @{0} for each element, with {1} inputs and {2} coordinates",
-                                name, binding - FirstInput, kernel.axes.size()));
+                        formatv("@entry_{0} calls @{0} for each element, with {1} and {2}", name,
+                                counted(binding - FirstInput, "input"),
+                                counted(kernel.axes.size(), "coordinate")));
         return binding;
     }
 

@@ -17,6 +17,18 @@ bool isMarked(const Cell &cell, ReportSection::Highlight highlight) {
                : highlight.block != ValueId::None && cell.line->block == highlight.block;
 }
 
+/// A page is mostly tokens, so the commonest kinds get the shortest tags, and names get none.
+QString tagged(const QString &word, Token::Kind kind) {
+    using enum Token::Kind;
+    if (kind == Plain || kind == Local)
+        return word;
+    // These three have nearly the same colour.
+    const auto *const tag =
+        std::ranges::find(shortTags, kind == Metadata || kind == Comment ? Keyword : kind, &ShortTag::kind);
+    return tag == shortTags.end() ? QStringLiteral("<span class=t%1>").arg(number(kind)) + word + "</span>"
+                                  : '<' + QString(tag->name) + '>' + word + "</" + tag->name + '>';
+}
+
 QString codeOf(const Cell &cell, ValueId highlighted) {
     const std::string_view text = cell.line->text;
     // Others will read the page, so paths are shortened. That invalidates the token offsets.
@@ -33,9 +45,7 @@ QString codeOf(const Cell &cell, ValueId highlighted) {
             continue;
         html += escaped(text.substr(done, token.begin - done));
         done = std::min(token.begin + token.length, end);
-        QString word = escaped(text.substr(token.begin, done - token.begin));
-        if (token.kind != Token::Kind::Plain)
-            word = QStringLiteral("<i class=t%1>").arg(number(token.kind)) + word + "</i>";
+        QString word = tagged(escaped(text.substr(token.begin, done - token.begin)), token.kind);
         if (token.reference >= 0 && highlighted != ValueId::None &&
             cell.line->references[token.reference].refersTo(highlighted))
             word = "<mark>" + word + "</mark>";
@@ -43,17 +53,20 @@ QString codeOf(const Cell &cell, ValueId highlighted) {
                 : cell.isAfter     ? "<ins>" + word + "</ins>"
                                    : "<del>" + word + "</del>";
     }
+    html.remove("</ins><ins>").remove("</del><del>");
+    html.replace("</i> <i>", " ").replace("</i>, <i>", ", ").remove("</i><i>");
     return html + escaped(text.substr(done, end - done)) + (end < cell.end ? "…" : "");
 }
 
 QString cellsOf(const Cell &cell, ReportSection::Highlight highlight) {
     if (!cell.line)
-        return "<td class=none><td class=none>";
-    const QString classes =
-        std::array{"same", "changed", "added", "removed", "moved", "moved"}.at(number(cell.mark)) +
-        QString(isMarked(cell, highlight) ? " marked" : "");
-    return QStringLiteral("<td class=\"sign %1\">%2<td class=\"%1\">")
-               .arg(classes, QString(signOf(cell.mark)).toHtmlEscaped()) +
+        return "<td class=none><td>";
+    const QString kind =
+        std::array{"", "changed", "added", "removed", "moved", "moved"}.at(number(cell.mark));
+    const QString start = isMarked(cell, highlight) ? "<td class=\"marked " + kind + "\">"
+                          : kind.isEmpty()          ? "<td>"
+                                                    : "<td class=" + kind + '>';
+    return start + QString(signOf(cell.mark)).trimmed().toHtmlEscaped() + "<td>" +
            codeOf(cell, highlight.value);
 }
 

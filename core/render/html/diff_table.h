@@ -2,10 +2,24 @@
 #pragma once
 
 #include "render/html/report.h"
+#include "syntax/tokens.h"
 
 #include <QString>
 
+#include <array>
+
 namespace irscope {
+
+struct ShortTag {
+    Token::Kind kind;
+    const char *name;
+};
+
+/// The elements that stand for kinds of tokens in a table. The other kinds have classes.
+inline constexpr std::array<ShortTag, 4> shortTags = {{{Token::Kind::Opcode, "b"},
+                                                       {Token::Kind::Type, "u"},
+                                                       {Token::Kind::Number, "a"},
+                                                       {Token::Kind::Keyword, "i"}}};
 
 [[nodiscard]] QString escaped(std::string_view text);
 

@@ -28,17 +28,17 @@ code{font-size:.9em;background:var(--panel);border-radius:3px;padding:0 .2em}
 .place span{margin-left:1em;color:var(--mark);white-space:nowrap}
 .notice{padding:.3em .6em;border-left:3px solid var(--changed);background:var(--changed-row)}
 .views>p{margin:8px 16px}
-table{width:100%;border-collapse:collapse;table-layout:fixed;font-size:13px;line-height:1.4;color:var(--t0)}
+table{width:100%;border-collapse:collapse;table-layout:fixed;font-size:13px;line-height:1.4}
 col.sign{width:2.4ch}
 th{position:sticky;top:0;background:var(--panel);color:var(--faint);font:13px/1.8 system-ui,sans-serif;text-align:left;padding:0 8px}
 td{padding:0 0 0 6ch;text-indent:-6ch;white-space:pre-wrap;overflow-wrap:anywhere;vertical-align:top}
-td.sign,td.none{padding:0;text-indent:0;text-align:center;color:var(--mark);user-select:none}
+td:nth-child(odd){padding:0;text-indent:0;text-align:center;color:var(--mark);user-select:none}
 td:nth-child(3){border-left:1px solid var(--rule)}
-td.none,td.fold{background:var(--panel)}
-td.fold{color:var(--faint);padding-left:9ch}
-td.added,td.removed,td.changed,td.moved{background:var(--row)}
-td.sign.marked{box-shadow:inset 4px 0 var(--accent)}
-i{font-style:normal}
+td.none,.none+td,td.fold{background:var(--panel)}
+td.fold{color:var(--faint);padding-left:3ch;text-align:left}
+td.added,td.removed,td.changed,td.moved,:is(.added,.removed,.changed,.moved)+td{background:var(--row)}
+td.marked{box-shadow:inset 4px 0 var(--accent)}
+b,i,u{font:inherit;text-decoration:none}
 ins,del{text-decoration:none;background:var(--strong);border-bottom:1px solid var(--mark)}
 mark{color:inherit;background:var(--accent-strong);outline:1px solid var(--accent);border-radius:2px}
 figure{margin:12px 16px;text-align:center}
@@ -142,14 +142,16 @@ QString stylesOf(const HtmlPictures &pictures) {
     QString css = QStringLiteral(":root{%1}\n@media screen{:root.dark{%2}}\n"
                                  "@media screen and (prefers-color-scheme:dark){:root:not(.light){%2}}\n")
                       .arg(coloursOf(Theme::light(), pictures), coloursOf(Theme::dark(), pictures));
-    for (const auto &[selector, mark] : {std::pair(".added,ins", "added"),
-                                         {".removed,del", "removed"},
-                                         {".changed", "changed"},
-                                         {".moved", "moved"}})
+    for (const auto &[selector, mark] : {std::pair(".added,.added+td,ins", "added"),
+                                         {".removed,.removed+td,del", "removed"},
+                                         {".changed,.changed+td", "changed"},
+                                         {".moved,.moved+td", "moved"}})
         css += QStringLiteral("%1{--mark:var(--%2);--row:var(--%2-row);--strong:var(--%2-strong)}\n")
                    .arg(selector, mark);
     for (std::size_t i = 0; i < Theme().tokens.size(); ++i)
         css += QStringLiteral(".t%1{color:var(--t%1)}").arg(i);
+    for (const auto &[kind, name] : shortTags)
+        css += QStringLiteral("%1{color:var(--t%2)}").arg(name).arg(number(kind));
     return css + style + pictures.rules();
 }
 

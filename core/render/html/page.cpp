@@ -145,11 +145,14 @@ private:
                        : paragraph("There is no function with a body here, so there is no control flow.");
         const std::size_t blocks = cfg.blocks.size();
         if (blocks > (section_.isOneOfManySteps ? mostBlocksToRepeat : maxBlocksOnPage)) {
-            const auto isSame = [](const auto &part) { return part.changeKind == ChangeKind::Same; };
-            if (section_.isOneOfManySteps && std::ranges::all_of(cfg.blocks, isSame) &&
-                std::ranges::all_of(cfg.edges, isSame))
+            const auto stays = [](const auto &part) {
+                return part.changeKind != ChangeKind::Added && part.changeKind != ChangeKind::Removed;
+            };
+            if (section_.isOneOfManySteps && std::ranges::all_of(cfg.blocks, stays) &&
+                std::ranges::all_of(cfg.edges, stays))
                 return paragraph(
-                    QStringLiteral("The graph of %1 blocks is as it was before this step.").arg(blocks));
+                    QStringLiteral("The graph of %1 blocks has the shape that it had before this step.")
+                        .arg(blocks));
             cfg = contract(cfg, farFromChanges(cfg));
         }
         const bool isGathered = cfg.blocks.size() < blocks;
@@ -157,11 +160,15 @@ private:
         const bool showsResult = cfg.blocks.size() > maxBlocksOnPage && !section_.isOneOfManySteps;
         if (showsResult)
             cfg = cfgOf(comparison_, CfgSide::After);
-        if (cfg.blocks.empty() || cfg.blocks.size() > maxBlocksOnPage)
-            return paragraph(QStringLiteral("The graph of %1 blocks is left out: the limit is %2.")
-                                 .arg(blocks)
-                                 .arg(maxBlocksOnPage),
-                             "notice");
+        const std::size_t limit = section_.isOneOfManySteps ? maxBlocksOnPage / 2 : maxBlocksOnPage;
+        if (cfg.blocks.empty() || cfg.blocks.size() > limit)
+            return paragraph(
+                QStringLiteral("The graph of %1 blocks is left out: the limit is %2.").arg(blocks).arg(limit),
+                "notice");
+        // The table above has the code already.
+        if (section_.isOneOfManySteps && cfg.blocks.size() > mostBlocksToRepeat)
+            for (CfgBlock &block : cfg.blocks)
+                block.lines.clear();
         const Geometry geometry = layOut(measure(cfg));
         const std::vector<Geometry::Region> regions = shadedRegions(cfg, geometry);
         const int selected = cfg.find(highlight_.block);

@@ -20,10 +20,10 @@ struct Figure {
     QTransform transform;
 };
 
-/// Prints a number rounded to two decimals, independent of the locale.
+/// Prints a number rounded to one decimal, independent of the locale.
 std::string decimal(double value) {
     std::array<char, 32> digits{};
-    return {digits.data(), std::to_chars(digits.begin(), digits.end(), std::round(value * 100) / 100).ptr};
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), std::round(value * 10) / 10).ptr};
 }
 
 std::string declarationsOf(const QPen &pen) {
@@ -70,10 +70,16 @@ public:
 
     void drawPath(const QPainterPath &path) override {
         std::string data = " d=\"";
+        // Relative coordinates are shorter. They are taken between rounded points, so no error adds up.
+        QPointF start;
+        QPointF latest;
         for (int i = 0; i < path.elementCount(); ++i) {
             const QPainterPath::Element element = path.elementAt(i);
-            data += element.isMoveTo() ? 'M' : element.isLineTo() ? 'L' : element.isCurveTo() ? 'C' : ' ';
-            data += decimal(element.x) + ',' + decimal(element.y);
+            if (element.type != QPainterPath::CurveToDataElement)
+                start = latest;
+            latest = QPointF(std::round(element.x * 10), std::round(element.y * 10)) / 10;
+            data += element.isMoveTo() ? 'm' : element.isLineTo() ? 'l' : element.isCurveTo() ? 'c' : ' ';
+            data += decimal(latest.x() - start.x()) + ',' + decimal(latest.y() - start.y());
         }
         addShape("path", data + '"');
         if (path.fillRule() == Qt::OddEvenFill)

@@ -265,7 +265,7 @@ private:
             channel_.finish(Failure{message});
         if (const std::string unused = unusedOptions(false); isSurprising || !unused.empty())
             channel_.send(
-                record::Warning{message + (unused.empty() ? "" : ". This changes nothing: " + unused)});
+                record::Warning{(unused.empty() ? "" : "nothing uses " + unused + ", since ") + message});
         channel_.finish(record::Done{});
     }
 
@@ -305,8 +305,8 @@ private:
             std::erase_if(request_.disabled,
                           [&](const std::string &pass) { return llvm::is_contained(disabled_, pass); });
             if (const std::string unused = unusedOptions(true); !unused.empty())
-                channel_.send(record::Warning{
-                    name() + " ends in the SPIR-V dialect, so this changes nothing: " + unused});
+                channel_.send(
+                    record::Warning{name() + " ends in the SPIR-V dialect, so nothing uses " + unused});
             spirv::runTranslated(request_, channel_, steps_, translation->spirvModules,
                                  translation->inheritedIds);
         }

@@ -20,6 +20,7 @@ public:
 
     /// Sets the steps to skip. Their occurrences are counted from now on.
     void setSkips(std::vector<StepKey> skips) { skips_ = std::move(skips); }
+    [[nodiscard]] bool hasSkips() const { return !skips_.empty(); }
     /// Counts one execution of a node's pass on a unit. Returns true if the user skips that execution.
     [[nodiscard]] bool countAndCheckSkip(NodeId node, std::string_view unit);
 

@@ -101,7 +101,7 @@ private slots:
         for (const QString kind : {"added", "removed"}) {
             // The command lists instructions, which are the lines with an indent.
             const QRegularExpression indent("^ +");
-            const QStringList lines = textOf(".current td." + kind + ":not(.sign)")
+            const QStringList lines = textOf(".current td." + kind + " + td")
                                           .split('\n')
                                           .filter(indent)
                                           .replaceInStrings(indent, "");
@@ -166,7 +166,7 @@ private slots:
         QVERIFY(textOf(".current .notice").contains("unticked"));
         browser_.open(scratch("runs.html"), "#5");
         QVERIFY(textOf(".current th").startsWith("Before: the baseline"));
-        QVERIFY(textOf(".current td.removed").contains(" = alloca "));
+        QVERIFY(textOf(".current td.removed + td").contains(" = alloca "));
 
         const QString expected = textOf("section");
         SavedDocument saved = user.window->documents().snapshot();
@@ -183,7 +183,7 @@ private slots:
         QCOMPARE(user.message(), "");
         browser_.open(scratch("tour.html"));
         QCOMPARE(textOf(".current code"), "sroa");
-        QVERIFY(textOf(".current .marked").contains("alloca"));
+        QVERIFY(textOf(".current .marked + td").contains("alloca"));
         for (const auto &[title, caption] : {std::pair("text", ""),
                                              {"cfg", "Control flow"},
                                              {"memory", "Buffers and their lifetimes"},
@@ -281,7 +281,8 @@ private slots:
         auto *name = QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit");
         name->setText(page);
         QTest::keyClick(name, Qt::Key_Return);
-        QVERIFY(QTest::qWaitFor([&] { return user.window->findChild<QProgressDialog *>("htmlProgress") != nullptr; }));
+        QVERIFY(QTest::qWaitFor(
+            [&] { return user.window->findChild<QProgressDialog *>("htmlProgress") != nullptr; }));
         writeScratch("cancelled.html", "old");
         auto *progress = user.find<QProgressDialog>("htmlProgress");
         QVERIFY(progress->maximum() > 200);
@@ -314,6 +315,7 @@ private slots:
 
 QTEST_MAIN(PageTest)
 #include "html.moc"
+
+#include <QLineEdit>
 #include <QProgressDialog>
 #include <QPushButton>
-#include <QLineEdit>

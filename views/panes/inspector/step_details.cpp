@@ -88,6 +88,7 @@ QString outcomeOf(const Appearance &appearance, const Trace &trace, StepIndex in
                                                           : QObject::tr("Changed %1"))
                      .arg(functionName(appearance, trace, isPreamble ? ValueId::None : id, index).left(120));
     }
+    names.removeDuplicates(); // MLIR's module has several parts.
     if (step.changed.size() > maxNames)
         names << QObject::tr("and %L1 more").arg(step.changed.size() - maxNames);
     return names.isEmpty() ? QObject::tr("Changed nothing") : names.join('\n');

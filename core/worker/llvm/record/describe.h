@@ -84,19 +84,31 @@ void describeValue(const llvm::Value *value, Sink &sink) {
         describeCompound(llvm::cast<llvm::Constant>(*value), sink);
 }
 
+/// Calls `describe` for a rare case. A small sink is passed as a copy, so that it can stay in registers.
+template <class Sink>
+[[gnu::always_inline]] inline void outOfLine(Sink &sink, const auto &describe) {
+    if constexpr (requires { Sink::takesAnyAddressAsPlaceholder; }) {
+        Sink copy = sink;
+        describe(copy);
+        sink = copy;
+    } else {
+        describe(sink);
+    }
+}
+
 /// Does the same as `describeValue`, with a single well-predicted branch if the sink allows it.
 template <class Sink>
-void describeOperand(const llvm::Value *value, Sink &sink) {
+[[gnu::always_inline]] inline void describeOperand(const llvm::Value *value, Sink &sink) {
     if constexpr (requires { Sink::takesAnyAddressAsPlaceholder; })
         if (!llvm::isa_and_present<llvm::ConstantExpr, llvm::ConstantAggregate, llvm::BlockAddress,
                                    llvm::DSOLocalEquivalent, llvm::NoCFIValue, llvm::ConstantPtrAuth,
                                    llvm::MetadataAsValue>(value)) [[likely]]
             return sink.placeholder(OperandRef::of(value));
-    describeValue(value, sink);
+    outOfLine(sink, [value](Sink &own) { describeValue(value, own); });
 }
 
 template <class Sink>
-void describeCall(const llvm::CallBase &call, Sink &sink) {
+[[gnu::always_inline]] inline void describeCall(const llvm::CallBase &call, Sink &sink) {
     sink.pointer(call.getFunctionType());
     sink.pointer(call.getAttributes().getRawPointer());
     const auto *plain = llvm::dyn_cast<llvm::CallInst>(&call);
@@ -118,7 +130,7 @@ void describeCall(const llvm::CallBase &call, Sink &sink) {
 
 /// Describes the data that an instruction has besides its operands.
 template <class Sink>
-void describeSubclassData(const llvm::Instruction &instruction, Sink &sink) {
+[[gnu::always_inline]] inline void describeSubclassData(const llvm::Instruction &instruction, Sink &sink) {
     const auto bytes = [&](auto... fields) {
         std::uint64_t packed = 0;
         ((packed = packed << 8 | static_cast<std::uint8_t>(fields)), ...);
@@ -168,7 +180,7 @@ void describeSubclassData(const llvm::Instruction &instruction, Sink &sink) {
 }
 
 template <class Sink>
-void describeAttachments(const Attachments &attachments, Sink &sink) {
+[[gnu::always_inline]] inline void describeAttachments(const Attachments &attachments, Sink &sink) {
     for (const auto &[kind, node] : attachments) {
         sink.word(kind);
         sink.placeholder(OperandRef::attached(kind, node));
@@ -177,7 +189,7 @@ void describeAttachments(const Attachments &attachments, Sink &sink) {
 
 /// Describes everything about an instruction but its name and source location.
 template <class Sink>
-void describe(const llvm::Instruction &instruction, Sink &sink) {
+[[gnu::always_inline]] inline void describe(const llvm::Instruction &instruction, Sink &sink) {
     sink.word(std::uint64_t{instruction.getNumOperands()} << 32 | instruction.getOpcode() << 8 |
               instruction.getRawSubclassOptionalData());
     sink.pointer(instruction.getType());
@@ -210,11 +222,24 @@ inline llvm::SmallVector<const llvm::Metadata *, 7> argumentsOf(const llvm::DbgR
 }
 
 template <class Sink>
-void describe(const llvm::DbgRecord &record, Sink &sink) {
+[[gnu::always_inline]] inline void describe(const llvm::DbgRecord &record, Sink &sink) {
     const auto *variable = llvm::dyn_cast<llvm::DbgVariableRecord>(&record);
     sink.word(variable ? static_cast<std::uint64_t>(variable->getType()) + 1 : 0);
-    for (const llvm::Metadata *argument : argumentsOf(record))
-        describeMetadata(argument, sink);
+    // Only a record's location and address can be values. For the rest an address is enough, and quicker.
+    if constexpr (requires { Sink::takesAnyAddressAsPlaceholder; })
+        if (const auto *value =
+                variable ? llvm::dyn_cast_or_null<llvm::ValueAsMetadata>(variable->getRawLocation())
+                         : nullptr;
+            value && !variable->isDbgAssign()) {
+            describeOperand(value->getValue(), sink);
+            sink.pointer(variable->getRawVariable());
+            sink.pointer(variable->getRawExpression());
+            return sink.pointer(record.getDebugLoc().getAsMDNode());
+        }
+    outOfLine(sink, [&record](Sink &own) {
+        for (const llvm::Metadata *argument : argumentsOf(record))
+            describeMetadata(argument, own);
+    });
 }
 
 /// Describes the properties of a global that take constant time to read. They are all that a function pass
@@ -234,7 +259,7 @@ void describeBriefly(const llvm::GlobalValue &global, Sink &sink) {
     }
 }
 
-/// Describes everything about a function or global but a function's body.
+/// Describes everything about a function or global but a function's body and the names of its arguments.
 template <class Sink>
 void describe(const llvm::GlobalValue &global, Sink &sink) {
     describeBriefly(global, sink);
@@ -262,7 +287,7 @@ void describe(const llvm::GlobalValue &global, Sink &sink) {
         sink.word(function->getAlign().has_value());
         sink.text(function->hasGC() ? llvm::StringRef(function->getGC()) : "");
         for (const llvm::Argument &argument : function->args())
-            sink.text(argument.getName());
+            sink.word(argument.hasName());
     }
 }
 

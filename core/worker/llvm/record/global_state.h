@@ -73,6 +73,7 @@ struct GlobalState {
 
     std::uint64_t summaryHash = 0;
     std::uint64_t headerHash = 0;
+    std::uint64_t argumentNamesHash = 0;
     const llvm::MDNode *entryCount = nullptr;
     bool isLibraryFunction = false;
     /// True if a value that it contains or refers to was freed, so equal hashes prove nothing.

@@ -25,17 +25,17 @@ template <bool checkFreed>
 struct IRHasher::Sink : HashingSink {
     static constexpr bool takesAnyAddressAsPlaceholder = true;
 
-    const IRHasher &owner;
+    const IRHasher *owner;
     bool hasFreedAddress = false;
 
     void placeholder(OperandRef operandRef) {
         pointer(operandRef.address);
         if constexpr (checkFreed)
             hasFreedAddress |=
-                owner.mayBeFreed_[bitOf(operandRef.address)] && owner.freed_.contains(operandRef.address);
+                owner->mayBeFreed_[bitOf(operandRef.address)] && owner->freed_.contains(operandRef.address);
     }
 
-    IRHash of(const llvm::Instruction &instruction) {
+    [[gnu::always_inline]] IRHash of(const llvm::Instruction &instruction) {
         placeholder(OperandRef::of(&instruction));
         word(reinterpret_cast<std::uintptr_t>(instruction.getDebugLoc().getAsMDNode()) |
              instruction.hasName());
@@ -43,7 +43,7 @@ struct IRHasher::Sink : HashingSink {
         return {hash.value(), hasFreedAddress};
     }
 
-    IRHash of(const llvm::DbgRecord &record) {
+    [[gnu::always_inline]] IRHash of(const llvm::DbgRecord &record) {
         describe(record, *this);
         return {hash.value(), hasFreedAddress};
     }
@@ -77,15 +77,15 @@ IRHasher::IRHasher(const llvm::DenseSet<const void *> &freed) : freed_(freed) {
 }
 
 IRHash IRHasher::of(const llvm::Instruction &instruction) const {
-    return Sink<true>{{}, *this}.of(instruction);
+    return Sink<true>{{}, this}.of(instruction);
 }
 
 IRHash IRHasher::of(const llvm::DbgRecord &record) const {
-    return Sink<true>{{}, *this}.of(record);
+    return Sink<true>{{}, this}.of(record);
 }
 
 IRHash IRHasher::of(const llvm::BasicBlock &block) const {
-    return freed_.empty() ? Sink<false>{{}, *this}.of(block) : Sink<true>{{}, *this}.of(block);
+    return freed_.empty() ? Sink<false>{{}, this}.of(block) : Sink<true>{{}, this}.of(block);
 }
 
 llvm::SmallVector<IRHash, 64> IRHasher::of(const llvm::Function &function, const BodyState &old) const {

@@ -8,11 +8,16 @@ namespace {
 std::uint64_t hashOf(const llvm::MDNode &node, bool namesGlobals) {
     ChangeHashSink sink;
     sink.word(node.isDistinct());
-    for (const llvm::MDOperand &operand : node.operands())
-        if (namesGlobals)
-            describeMetadata(operand.get(), sink);
-        else
-            sink.pointer(operand.get());
+    // Unlike the sink's, these multiplications do not wait for each other. A subprogram has 13 operands.
+    std::uint64_t sum = 0;
+    for (const auto [position, operand] : llvm::enumerate(node.operands()))
+        sum += Hash().add(std::bit_cast<std::uintptr_t>(operand.get()) ^ position << 48).value();
+    sink.word(sum);
+    if (namesGlobals)
+        outOfLine(sink, [&node](ChangeHashSink &own) {
+            for (const llvm::MDOperand &operand : node.operands())
+                describeMetadata(operand.get(), own);
+        });
     // These fields are not operands, and LLVM has setters for them.
     if (const auto *subprogram = llvm::dyn_cast<llvm::DISubprogram>(&node))
         sink.word(subprogram->getScopeLine());
@@ -50,8 +55,15 @@ void MetadataEdits::check(const llvm::MDNode *node) {
 }
 
 void MetadataEdits::checkAll() {
-    for (const Node &node : nodes_)
-        check(node);
+    constexpr std::size_t ahead = 12;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        // A node's operands lie just before it.
+        const char *later =
+            reinterpret_cast<const char *>(nodes_[std::min(i + ahead, nodes_.size() - 1)].address);
+        for (const int offset : {-128, -64, 0})
+            __builtin_prefetch(later + offset);
+        check(nodes_[i]);
+    }
 }
 
 void MetadataEdits::checkThoseNamingGlobals() {

@@ -24,6 +24,13 @@ std::uint64_t summaryHashOf(const llvm::GlobalValue &global) {
     return sink.hash.value();
 }
 
+std::uint64_t argumentNamesHashOf(const llvm::Function &function) {
+    Hash hash;
+    for (const llvm::Argument &argument : function.args())
+        hash.add(std::string_view(argument.getName()));
+    return hash.value();
+}
+
 std::uint64_t namedMetadataHashOf(const llvm::Module &module) {
     Hash hash;
     for (const llvm::NamedMDNode &named : module.named_metadata())
@@ -128,7 +135,12 @@ public:
         if (headDiffers || state.replaced ||
             (wasDirty && std::ranges::any_of(state.referencedByHeader, wasReplaced)))
             readHeader(state, changed.emplace(state.version));
+        const std::pair names(state.body.names, state.body.sumOfNames);
         const bool bodyDiffers = function && bodies_.update(*function, state, readsNames);
+        // Looking up a name is slow, and the arguments' names are among those that the body's hashes cover.
+        if (function && !changed && names != std::pair(state.body.names, state.body.sumOfNames) &&
+            argumentNamesHashOf(*function) != state.argumentNamesHash)
+            readHeader(state, changed.emplace(state.version));
         if (!wasDirty && !changed && !bodyDiffers)
             return false;
 
@@ -347,6 +359,7 @@ private:
             version.demangled = demangled == state.name ? TextId::Empty : tables_.intern(demangled);
         }
         if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
+            state.argumentNamesHash = argumentNamesHashOf(*function);
             state.entryCount = function->getMetadata(llvm::LLVMContext::MD_prof);
             hasEntryCounts_ |= state.entryCount != nullptr;
             if (llvm::LibFunc which{};

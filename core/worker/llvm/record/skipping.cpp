@@ -16,7 +16,8 @@ bool SkippingInstrumentation::shouldRun(llvm::StringRef name, const llvm::Any &a
     PassTracker::Execution &pass = tracker_.current();
     const Unit unit = unitOf(any);
     // The user's skips and opt-bisect also count the passes that are skipped for another reason.
-    const bool isSkippedByUser = pass.tag && steps_.countAndCheckSkip(pass.tag->node, nameOf(unit));
+    const bool isSkippedByUser =
+        pass.tag && steps_.hasSkips() && steps_.countAndCheckSkip(pass.tag->node, nameOf(unit));
     const bool isAllowed = !isBisecting_ || askGate(name, any);
     if (unit.level >= Level::Function && unit.functions.front()->hasOptNone())
         pass.runReason = RunReason::SkippedOptnone;
