@@ -22,6 +22,7 @@ constexpr bool hasShadowMemory = false;
 
 /// Smaller mappings are mostly the data of libraries, which the checkpoints share.
 constexpr std::size_t smallestToMove = std::size_t{1} << 20;
+constexpr std::size_t largestPart = std::size_t{8} << 20;
 
 /// Returns the private writable mappings but the stack. They hold the heap.
 std::vector<std::span<char>> writableMappings() {
@@ -73,13 +74,18 @@ void moveWritableMemoryToDisk() {
     for (off_t offset = 0; const std::span<char> mapping : writableMappings()) {
         if (mapping.size() < smallestToMove)
             continue;
-        // Nothing may write to the mapping between the copy and mmap, so nothing here may allocate.
-        if (!writeAll(file.number(), {mapping.data(), mapping.size()}))
-            return;
-        if (mmap(mapping.data(), mapping.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-                 file.number(), offset) == MAP_FAILED)
-            _exit(1);
-        offset += std::ssize(mapping);
+        // Once a part has moved, the run that goes on no longer has to copy its pages.
+        for (std::span<char> rest = mapping; !rest.empty();) {
+            const std::span<char> part = rest.first(std::min(rest.size(), largestPart));
+            // Nothing may write to the part between the copy and mmap, so nothing here may allocate.
+            if (!writeAll(file.number(), {part.data(), part.size()}))
+                return;
+            if (mmap(part.data(), part.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file.number(),
+                     offset) == MAP_FAILED)
+                _exit(1);
+            offset += std::ssize(part);
+            rest = rest.subspan(part.size());
+        }
     }
 }
 
