@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <unistd.h>
 #include <fstream>
 #include <sstream>
+#include <unistd.h>
 
 namespace irscope {
 namespace {
@@ -25,7 +25,8 @@ bool takesNextWord(std::string_view word) {
                     "mlir-print-ir-before", "mlir-print-ir-after", "mlir-print-ir-tree-dir",
                     "mlir-elide-elementsattrs-if-larger", "mlir-elide-resource-strings-if-larger",
                     "mlir-pass-pipeline-crash-reproducer", "mlir-generate-reproducer", "log-actions-to",
- "profile-actions-to", "remarks-output-file", "emit-bytecode-version", "output-split-marker"});
+                    "profile-actions-to", "remarks-output-file", "emit-bytecode-version",
+                    "output-split-marker"});
 }
 
 /// Returns true for a flag that changes only how the result is written.
@@ -66,8 +67,8 @@ std::optional<std::string> mlirInputOf(std::span<const std::string> command) {
     std::pair<bool, bool> bestRank;
     for (std::size_t i = 1; i < command.size(); i += 1 + takesNextWord(command[i])) {
         const std::string word = lowerCase(command[i]);
-        const bool hasExtension =
-            isOneOf(std::filesystem::path(word).extension().string(), {".mlir", ".mlirbc", ".ttir", ".ttgir"});
+        const bool hasExtension = isOneOf(std::filesystem::path(word).extension().string(),
+                                          {".mlir", ".mlirbc", ".ttir", ".ttgir"});
         // A word after an unknown flag may be its value.
         const bool standsAlone = nameOf(command[i - 1]).empty() || command[i - 1].find('=') != word.npos;
         if (const std::pair rank(hasExtension, standsAlone);

@@ -12,9 +12,9 @@ struct MlirCommand {
     /// The program and its flags, without the input, the passes, and the flags that decide what is printed
     /// where.
     std::vector<std::string> words;
-    std::vector<std::string> passFlags; ///< Such as --cse and --pass-pipeline=TEXT.
+    std::vector<std::string> passFlags;   ///< Such as --cse and --pass-pipeline=TEXT.
     std::vector<std::string> outputFlags; ///< Such as --emit-bytecode.
-    bool splitsInput = false;           ///< True with --split-input-file.
+    bool splitsInput = false;             ///< True with --split-input-file.
 };
 
 /// Returns the program that the settings name, or else mlir-opt-22 or mlir-opt.

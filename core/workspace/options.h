@@ -36,7 +36,8 @@ struct RunOptions {
 };
 
 constexpr const char *inputHelp =
-    "LLVM IR (.ll, .bc), machine IR (.mir), MLIR (.mlir), a log, remarks (.opt.yaml), C, C++, Rust, OpenCL C, CUDA or HIP "
+    "LLVM IR (.ll, .bc), machine IR (.mir), MLIR (.mlir), a log, remarks (.opt.yaml), C, C++, Rust, OpenCL "
+    "C, CUDA or HIP "
     "(.c, .cpp, .rs, .cl, .cu, .hip), SPIR-V (.spv, .spvasm), a shader (.comp, .frag, ..., .hlsl, .slang), "
     "a document (.irscope), or a project (compile_commands.json, or a folder from capture); - for standard "
     "input. In its place, a compiler's command can come last, after --";

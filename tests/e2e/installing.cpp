@@ -209,7 +209,8 @@ private slots:
         QCOMPARE(packages.size(), 1);
         const QString package = packages.front().filePath();
         VERIFY_RUNS("lintian", {"--fail-on", "error,warning", package});
-        QCOMPARE(run("dpkg-deb", {"--field", package, "Maintainer"}).out, "Test build <build@test.example>\n");
+        QCOMPARE(run("dpkg-deb", {"--field", package, "Maintainer"}).out,
+                 "Test build <build@test.example>\n");
         const QByteArray needs = run("dpkg-deb", {"--field", package, "Depends"}).out;
         for (const char *name : {"libllvm22", "libqt6widgets6", "libgvc", "clang-22", "fonts-jetbrains-mono"})
             QVERIFY2(needs.contains(name), needs);

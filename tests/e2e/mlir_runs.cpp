@@ -182,7 +182,7 @@ private slots:
         const QString path = writeScratch(
             "é b.MLIR", "\xEF\xBB\xBF" + readFile(mlirCase("nested.mlir")).replace("\n", "\r\n"));
         const QByteArray expected = mlirOpt(mlirCase("nested.mlir"), "builtin.module(cse)").out;
-        COMPARE_MODULES(exportOf({"export", path, "--passes=cse"}), expected);
+        COMPARE_MODULES(exportOf({"export", path, "--passes=-p builtin.module(cse)"}), expected);
         const QByteArray bytecode =
             mlirOpt(mlirCase("nested.mlir"), "builtin.module()", {"--emit-bytecode"}).out;
         COMPARE_MODULES(exportOf({"export", writeScratch("a.mlirbc", bytecode), "--passes=cse"}), expected);

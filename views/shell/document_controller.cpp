@@ -105,7 +105,16 @@ bool DocumentController::isModified() const {
 
 bool DocumentController::isDisposable() const {
     return !lesson_.isEmpty() && file_.isEmpty() && workbench_.document.input().path.empty() &&
-           workbench_.document.notebook().notes() == lessonNotes_;
+           workbench_.document.notebook().notes() == lessonNotes_ &&
+           isSmallEdit(lessonSource_, QString::fromStdString(workbench_.document.input().bytes));
+}
+
+bool isSmallEdit(const QString &original, const QString &text) {
+    constexpr int fewLines = 3;
+    const QStringList lines = original.split('\n');
+    const QSet<QString> known(lines.begin(), lines.end());
+    return std::ranges::count_if(text.split('\n'),
+                                 [&](const QString &line) { return !known.contains(line); }) <= fewLines;
 }
 
 bool DocumentController::hasUnsavedText() const {
@@ -327,6 +336,7 @@ Task<bool> DocumentController::load(PreparedInput prepared, RunOptions options) 
         navigator_.seek(savedSelection_);
     if (options.file.starts_with(":/lessons/")) {
         lesson_ = QString::fromStdString(options.file);
+        lessonSource_ = QString::fromStdString(workbench_.document.input().bytes);
         lessonNotes_ = saved.notes;
     }
     document.notebook().reset(std::move(saved.notes));

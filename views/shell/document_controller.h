@@ -18,6 +18,9 @@ class Workbench;
 enum class Answer : std::uint8_t;
 struct RecoveryOrigin;
 
+/// Returns true if `text` has no more new lines than an exercise asks for. More is the user's own work.
+[[nodiscard]] bool isSmallEdit(const QString &original, const QString &text);
+
 class DocumentController : public QObject {
     Q_OBJECT
 
@@ -81,7 +84,7 @@ private:
     [[nodiscard]] bool isTrustable() const;
     void askForTrust(const std::string &reason);
     void askIfFileWasRefused();
-    /// Returns true for a lesson that the user has neither saved nor written notes in.
+    /// Returns true for a lesson that the user has neither saved nor written notes or code of their own in.
     [[nodiscard]] bool isDisposable() const;
     /// Returns false for blank text that has no file, since discarding it loses nothing.
     [[nodiscard]] bool hasUnsavedText() const;
@@ -109,6 +112,7 @@ private:
     QString file_;
     std::string title_;
     QString lesson_;
+    QString lessonSource_;
     std::vector<Note> lessonNotes_; ///< The lesson's notes as they were when it was opened.
     OpenProject project_;
     Bookmark savedSelection_; ///< The saved selection, kept until a run reaches it.

@@ -139,7 +139,9 @@ Result<History::ValueState> findValue(const Trace &trace, const Options &options
             return found.failure();
         function = *found;
     }
-    const Failure needsFunction{trace.functions().empty() ? "the module has no functions" : "the module has several functions; say which with --function",
+    const Failure needsFunction{trace.functions().empty()
+                                    ? "the module has no functions"
+                                    : "the module has several functions; say which with --function",
                                 Failure::Kind::Usage};
     if (own.line)
         return function == ValueId::None ? needsFunction : findLine(trace, function, step, *own.line);

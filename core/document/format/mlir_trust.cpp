@@ -66,7 +66,7 @@ void removeMlirPermissions(Settings &settings) {
     if (mlirPermissions(settings).empty())
         return;
     for (const std::string &word : mlirCommandOf({.command = settings.command}, {}).words)
-        if (isHarmlessMlirFlag(word))
+        if (!settings.command.empty() && isHarmlessMlirFlag(word))
             settings.compilerFlags.push_back(word);
     settings.command.clear();
     settings.compiler.clear();

@@ -154,6 +154,9 @@ private:
                 "it needs either choices or a goal, and not both");
         require(count <= Exercise::maxChoices, child(path, "choices"),
                 "there are more than " + std::to_string(Exercise::maxChoices) + ", which is the limit");
+        require(exercise.goal.size() <= Exercise::maxChoices, child(path, "goal"),
+                "there are more than " + std::to_string(Exercise::maxChoices) +
+                    " conditions, which is the limit");
         require(count == 0 || (exercise.answer >= 1 && exercise.answer <= count), child(path, "answer"),
                 "expected the number of a choice, from 1 to " + std::to_string(count));
     }

@@ -41,7 +41,14 @@ Words flagsOfSource(const std::string &source, const Program &program, const std
     llvm::StringSaver saver(memory);
     llvm::SmallVector<const char *> words;
     llvm::cl::TokenizeGNUCommandLine(source, saver, words);
-    return {words.begin(), words.end()};
+    Words flags;
+    for (const char *word : words)
+        if (const StringRef name = flags.empty() ? "" : StringRef(flags.back()).ltrim('-');
+            name == "p" || name == "pass-pipeline")
+            flags.back().append("=").append(word);
+        else
+            flags.emplace_back(word);
+    return flags;
 }
 
 /// Returns what the program prints when it builds the pipeline for an empty module.

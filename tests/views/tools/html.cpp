@@ -5,6 +5,10 @@
 #include "views/shell/document_controller.h"
 #include "workspace/bookmarks.h"
 
+#include <QLineEdit>
+#include <QProgressDialog>
+#include <QPushButton>
+
 using namespace irscope;
 using namespace irscope::test;
 
@@ -210,21 +214,21 @@ private slots:
     }
 
     void markupInNamesAndNotesStaysText() {
-        const QByteArray name = "</svg></td><script>x=1</script><b>&lt;%1";
+        const QByteArray name = "</svg></td><script>x=1</script><q>&lt;%1";
         const QByteArray module = "@\"g" + name + "\" = global i32 0\ndefine void @\"" + name +
                                   "\"() {\n\"b" + name + "\":\n  %\"" + name +
                                   "\" = alloca i32\n  store i32 1, ptr @\"g" + name +
                                   "\"\n  br label %\"\\EF\\BF\\BF\\01\\FF\"\n\"\\EF\\BF\\BF\\01\\FF\":\n  br "
                                   "label %last\nlast:\n  ret void\n}\n";
-        Driver user(optionsFor(writeScratch("<b>&lt;.ll", module), ""));
+        Driver user(optionsFor(writeScratch("<q>&lt;.ll", module), ""));
         for (const char *view : {"text", "cfg", "resources", "memory"})
             addNote(user, name.toStdString(), name.toStdString(), view);
         exportAs(user, "exportTourAsHtml", scratch("names.html"));
         browser_.open(scratch("names.html"));
         QCOMPARE(
-            browser_("[document.scripts.length, document.querySelectorAll('b').length, typeof x].join()"),
+            browser_("[document.scripts.length, document.querySelectorAll('q').length, typeof x].join()"),
             QJsonValue("1,0,undefined"));
-        QCOMPARE(browser_("document.title"), QJsonValue("<b>&lt;.ll"));
+        QCOMPARE(browser_("document.title"), QJsonValue("<q>&lt;.ll"));
         for (int scene = 0; scene < 4; ++scene) {
             QCOMPARE(shown(), name);
             QCOMPARE(textOf(".current header p:not([class])"), name);
@@ -315,7 +319,3 @@ private slots:
 
 QTEST_MAIN(PageTest)
 #include "html.moc"
-
-#include <QLineEdit>
-#include <QProgressDialog>
-#include <QPushButton>

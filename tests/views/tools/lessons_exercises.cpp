@@ -136,6 +136,20 @@ private slots:
         QVERIFY(student.window->isWindowModified());
     }
 
+    void codeOfOnesOwnInALessonIsNotLost() {
+        Student student("Into SSA");
+        student.tour().go(student.tour().count() - 1);
+        student.settle();
+        auto &code = student.window->source().code();
+        const QString own = code.text() + "int a;\nint b;\nint c;\nint d;\n";
+        code.replaceText(own);
+        student.settle();
+        student.tour().go(0);
+        student.settle();
+        QCOMPARE(code.text(), own);
+        QVERIFY(student.window->isWindowModified());
+    }
+
     void aWebPageHasEachAnswerAfterItsQuestion() {
         Student student("Into SSA");
         const HtmlReport report = reportOfNotes(student.window->document, nullptr);

@@ -14,10 +14,10 @@
 
 #include <QFileInfo>
 #include <QMenu>
-
-#include <stop_token>
 #include <QPointer>
 #include <QProgressDialog>
+
+#include <stop_token>
 
 namespace irscope {
 namespace {
@@ -93,9 +93,11 @@ private:
 
     void write(const HtmlReport &report, const QString &path) {
         stop_ = {};
-        // One more than the sections, since the file is written last. The dialog shows only if that takes time.
-        progress_ = named("htmlProgress", new QProgressDialog(tr("Writing the page…"), tr("Cancel"), 0,
-                                                              int(report.sections.size()) + 1, &workbench_.frame()));
+        // One more than the sections, since the file is written last. The dialog shows only if that takes
+        // time.
+        progress_ =
+            named("htmlProgress", new QProgressDialog(tr("Writing the page…"), tr("Cancel"), 0,
+                                                      int(report.sections.size()) + 1, &workbench_.frame()));
         progress_->setWindowTitle(tr("Export as HTML"));
         progress_->setMinimumDuration(300);
         progress_->setValue(0);

@@ -28,6 +28,10 @@ Tour::Tour(Workbench &workbench)
         emit changed();
         emit showRequested();
     });
+    connect(&workbench.document.undoStack(), &QUndoStack::indexChanged, this, [this] {
+        if (beforeExperiment_)
+            beforeExperiment_->wasEdited = true;
+    });
     connect(document, &Document::runStarted, this, [this] { wasAtNote_ = resolved_ && isAt(*resolved_); });
     connect(&workbench.selection, &Selection::traceReplaced, this, [this] { resolved_.reset(); });
     // Queued, so that a document's saved selection has been restored first.
@@ -89,13 +93,15 @@ void Tour::followRun() {
 
 void Tour::reloadNotes() {
     const std::vector<Note> old = std::exchange(notes_, workbench_.document.notebook().notes());
+    const std::optional<Exercise> former = index_ < std::ssize(old) ? old[index_].exercise : std::nullopt;
     // Go to the first note that changed, also after an undo.
     const auto first = std::ranges::mismatch(old, notes_).in2 - notes_.begin();
     index_ = justOpened_ && workbench_.document.undoStack().count() == 0
                  ? 0
                  : std::max(0, std::min(static_cast<int>(first), count() - 1));
     done_.clear();
-    beforeExperiment_.reset();
+    if (!exercise() || *exercise() != former)
+        beforeExperiment_.reset();
     navigator_.cancel();
     relocate();
     mismatch_ = resolved_ ? resolved_->mismatch : QString();
@@ -116,7 +122,7 @@ void Tour::go(int index) {
     if (index < 0 || index >= count())
         return;
     if (index != index_) {
-        if (exercise() && !exercise()->keepsChanges)
+        if (exercise() && !exercise()->keepsChanges && !hasOwnWork())
             undoExperiment();
         index_ = index;
         beginExperiment();
@@ -175,13 +181,20 @@ void Tour::choose(std::uint32_t choice) {
 void Tour::beginExperiment() {
     beforeExperiment_.reset();
     if (exercise() && !exercise()->goal.empty())
-        beforeExperiment_ = {workbench_.document.settings(), workbench_.source().code().text(),
-                             workbench_.document.undoStack().index()};
+        beforeExperiment_ = {workbench_.document.settings(), workbench_.source().code().text()};
 }
 
 bool Tour::hasChanges() const {
-    return beforeExperiment_ && (beforeExperiment_->undoIndex != workbench_.document.undoStack().index() ||
-                                 beforeExperiment_->source != workbench_.source().code().text());
+    return beforeExperiment_ &&
+           (beforeExperiment_->wasEdited || beforeExperiment_->source != workbench_.source().code().text());
+}
+
+bool Tour::hasOwnWork() const {
+    const QString text = workbench_.source().code().text();
+    const Document &document = workbench_.document;
+    const bool isSaved = !document.hasUnsavedText() && document.input().bytes == text.toStdString();
+    return beforeExperiment_ && text != beforeExperiment_->source &&
+           (isSaved || !isSmallEdit(beforeExperiment_->source, text));
 }
 
 void Tour::undoExperiment() {
@@ -196,10 +209,10 @@ void Tour::undoExperiment() {
         source.code().replaceText(beforeExperiment_->source);
     }
     Document &document = workbench_.document;
-    if (document.undoStack().index() != beforeExperiment_->undoIndex)
+    if (beforeExperiment_->wasEdited)
         document.edit(tr("End an experiment"),
                       [this](Settings &settings) { settings = beforeExperiment_->settings; });
-    beforeExperiment_->undoIndex = document.undoStack().index();
+    beforeExperiment_->wasEdited = false;
     source.runNow();
 }
 

@@ -68,11 +68,13 @@ private:
     struct Setup {
         Settings settings;
         QString source;
-        int undoIndex = 0; ///< A run also changes the settings, so this tells whether the user has.
+        bool wasEdited = false; ///< A run also changes the settings, so this tells whether the user has.
     };
 
     void beginExperiment();
     void undoExperiment();
+    /// Returns true if the source has changes that the user has saved, or that go beyond the exercise.
+    [[nodiscard]] bool hasOwnWork() const;
     void checkGoal();
     void showBookmark();
     /// Shows a pane, and closes the one that was opened for an earlier note.

@@ -102,7 +102,7 @@ void TourStrip::showChoices() {
         if (i >= texts.size())
             continue;
         const QString text = oneLine(texts[i]);
-        choices_[i]->setText(QString(text).replace('&', "&&"));
+        choices_[i]->setText(plainMenuText(text));
         choices_[i]->setShortcut(Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + i));
         choices_[i]->setToolTip(plainTooltip(
             QStringLiteral("%1 (%2)").arg(text, choices_[i]->shortcut().toString(QKeySequence::NativeText))));
@@ -157,9 +157,9 @@ void TourStrip::listNotes(QMenu &menu) {
     menu.clear();
     for (int i = std::max(0, tour_.index() - reach); i < std::min(tour_.count(), tour_.index() + reach);
          ++i) {
-        QAction *entry = menu.addAction(QStringLiteral("%1. %2").arg(i + 1).arg(
-                                            oneLine(tour_.notes()[i].title).left(80).replace('&', "&&")),
-                                        this, [this, i] { tour_.go(i); });
+        QAction *entry = menu.addAction(
+            QStringLiteral("%1. %2").arg(i + 1).arg(plainMenuText(oneLine(tour_.notes()[i].title).left(80))),
+            this, [this, i] { tour_.go(i); });
         entry->setCheckable(true);
         entry->setChecked(i == tour_.index());
     }

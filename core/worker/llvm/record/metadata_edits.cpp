@@ -11,7 +11,7 @@ std::uint64_t hashOf(const llvm::MDNode &node, bool namesGlobals) {
     // Unlike the sink's, these multiplications do not wait for each other. A subprogram has 13 operands.
     std::uint64_t sum = 0;
     for (const auto [position, operand] : llvm::enumerate(node.operands()))
-        sum += Hash().add(std::bit_cast<std::uintptr_t>(operand.get()) ^ position << 48).value();
+        sum += Hash().add(position).add(operand.get()).value();
     sink.word(sum);
     if (namesGlobals)
         outOfLine(sink, [&node](ChangeHashSink &own) {

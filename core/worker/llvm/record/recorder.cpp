@@ -138,7 +138,10 @@ public:
         const std::pair names(state.body.names, state.body.sumOfNames);
         const bool bodyDiffers = function && bodies_.update(*function, state, readsNames);
         // Looking up a name is slow, and the arguments' names are among those that the body's hashes cover.
-        if (function && !changed && names != std::pair(state.body.names, state.body.sumOfNames) &&
+        // So without `readsNames`, two that are only swapped are not noticed yet.
+        if (function && !changed &&
+            (!function->getValueSymbolTable() ||
+             names != std::pair(state.body.names, state.body.sumOfNames)) &&
             argumentNamesHashOf(*function) != state.argumentNamesHash)
             readHeader(state, changed.emplace(state.version));
         if (!wasDirty && !changed && !bodyDiffers)

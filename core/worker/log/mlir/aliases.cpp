@@ -22,19 +22,19 @@ std::uint64_t multiplyAdd(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
     return (std::uint64_t(sum & prime) + std::uint64_t(sum >> 61)) % prime;
 }
 
-/// An attribute or location, and the text around it that the printer may leave out inside another.
-struct Framed {
-    StringRef before;
-    StringRef inner;
-    StringRef after;
-};
+/// A location inside another is printed without its "loc()".
+bool isLocation(StringRef text) {
+    return text.starts_with("loc(") && text.ends_with(')');
+}
 
-Framed framed(StringRef text) {
-    if (text.starts_with("loc(") && text.ends_with(')'))
-        return {"loc(", text.drop_front(4).drop_back(), ")"};
-    const StringRef name = sigilledName(text);
-    const bool hasParameters = name.starts_with('#') && text.drop_front(name.size()).starts_with('<');
-    return hasParameters ? Framed{name, text.drop_front(name.size()), ""} : Framed{"", text, ""};
+StringRef withoutFrame(StringRef text) {
+    return isLocation(text) ? text.drop_front(4).drop_back() : text;
+}
+
+/// Returns true if the printer may have left out the name of an inner attribute, as in `#a.b<c = <1>>`.
+bool mayLackNames(StringRef text) {
+    return llvm::any_of(std::array{" <", "<<", "[<", "{<", "(<"},
+                        [&](StringRef bare) { return text.contains(bare); });
 }
 
 } // namespace
@@ -66,20 +66,32 @@ void Aliases::setDefinitions(StringRef above, StringRef below) {
         }
 }
 
-void Aliases::Expansion::append(StringRef text) {
+void Aliases::TextHash::append(StringRef text) {
+    for (const unsigned char c : text)
+        append(TextHash{c, hashBase});
+}
+
+void Aliases::TextHash::append(const TextHash &other) {
+    value = multiplyAdd(value, other.power, other.value);
+    power = multiplyAdd(power, other.power, 0);
+}
+
+void Aliases::Expansion::append(StringRef text, bool isName) {
     isWhole &= start.size() + text.size() <= longestExpansion;
     start += text.take_front(longestExpansion - start.size());
-    for (const unsigned char c : text) {
-        hash = multiplyAdd(hash, hashBase, c);
-        power = multiplyAdd(power, hashBase, 0);
-    }
+    TextHash own;
+    own.append(text);
+    hash.append(own);
+    if (!isName)
+        hashWithoutNames.append(own);
 }
 
 void Aliases::Expansion::append(const Expansion &other) {
     isWhole &= other.isWhole && start.size() + other.start.size() <= longestExpansion;
     start.append(other.start, 0, longestExpansion - start.size());
-    hash = multiplyAdd(hash, other.power, other.hash);
-    power = multiplyAdd(power, other.power, 0);
+    hadAlias = true;
+    hash.append(other.hash);
+    hashWithoutNames.append(other.hashWithoutNames);
 }
 
 const Aliases::Expansion &Aliases::expansionOf(Definition &definition, int depth) {
@@ -87,11 +99,11 @@ const Aliases::Expansion &Aliases::expansionOf(Definition &definition, int depth
         return *definition.expansion;
     definition.expansion.emplace(); // This ends the recursion in a damaged dump.
     Expansion expansion;
-    expand(framed(definition.text).inner, depth + 1, expansion);
+    expand(withoutFrame(definition.text), depth + 1, expansion);
     return definition.expansion.emplace(std::move(expansion));
 }
 
-/// Appends the text without its aliases, the names of its attributes, and the numbers of distinct ones.
+/// Appends the text without its aliases and the numbers of distinct attributes.
 void Aliases::expand(StringRef text, int depth, Expansion &expansion) {
     const auto skip = [&](std::size_t at, std::size_t length) {
         expansion.append(text.take_front(at));
@@ -104,8 +116,9 @@ void Aliases::expand(StringRef text, int depth, Expansion &expansion) {
             found != definitions_.end()) {
             skip(std::exchange(at, 0), name.size());
             expansion.append(expansionOf(found->second, depth));
-        } else if (!name.empty() && !framed(rest).before.empty()) {
+        } else if (name.starts_with('#') && rest.drop_front(name.size()).starts_with('<')) {
             skip(std::exchange(at, 0), name.size());
+            expansion.append(name, true);
         } else if (text.take_front(at + 1).ends_with(distinctPrefix)) {
             skip(std::exchange(at, 0) + 1, rest.drop_front().take_while(llvm::isDigit).size());
         } else {
@@ -120,15 +133,34 @@ Alias Aliases::of(StringRef text) {
     if (!isNew)
         return known->second;
     const auto defined = definitions_.find(text);
-    const auto [before, inner, after] = framed(defined == definitions_.end() ? text : defined->second.text);
     Expansion whole;
-    expand(inner, 0, whole);
-    if (!whole.isWhole)
-        whole.start = whole.start.substr(0, longestExpansion / 4) + "... " + llvm::utohexstr(whole.hash);
-    std::string expansion = (before + whole.start + after).str();
+    expand(withoutFrame(text), 0, whole);
+    std::string expansion = whole.isWhole ? whole.start
+                                          : whole.start.substr(0, longestExpansion / 4) + "... " +
+                                                llvm::utohexstr(whole.hash.value);
+    if (isLocation(defined == definitions_.end() ? text : defined->second.text))
+        expansion = "loc(" + expansion + ')';
     const TextId spelling = expansion == text ? TextId::Empty : tables_.intern(text);
     const TemplateId content = tables_.intern(LineTemplate{LineKind::Attributes, std::move(expansion)});
-    return known->second = {annotationOf(content, 0), spelling};
+    const TemplateId partner = partnerOf(content, whole, text);
+    return known->second = {annotationOf(partner, 0), partner == content ? spelling : tables_.intern(text)};
+}
+
+/// An alias tells the names of inner attributes that the same text in full can lack. Returns the content that
+/// was seen earlier in the other form, or else `content`.
+TemplateId Aliases::partnerOf(TemplateId content, const Expansion &expansion, StringRef text) {
+    const auto [known, isNew] = partners_.try_emplace(content, content);
+    if (!isNew || (!expansion.hadAlias && !mayLackNames(text)))
+        return known->second;
+    const std::uint64_t hash =
+        Hash().add(expansion.hashWithoutNames.value).add(sigilledName(expansion.start)).value();
+    if (std::deque<TemplateId> &others = unpaired_[{hash, !expansion.hadAlias}]; !others.empty()) {
+        known->second = others.front();
+        others.pop_front();
+    } else {
+        unpaired_[{hash, expansion.hadAlias}].push_back(content);
+    }
+    return known->second;
 }
 
 AnnotationId Aliases::variantOf(AnnotationId annotation, std::uint32_t n) {

@@ -8,6 +8,9 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <deque>
+#include <map>
+
 namespace irscope::log::mlir {
 
 /// A number follows it, which each dump gives anew.
@@ -38,22 +41,32 @@ public:
     [[nodiscard]] AnnotationId variantOf(AnnotationId annotation, std::uint32_t n);
 
 private:
-    /// A text without aliases. Those of debug information refer to each other, so it can grow exponentially.
-    /// Only its start is kept, and a hash that does not depend on how it was put together.
-    struct Expansion {
+    /// A polynomial hash, so that of a whole follows from those of its parts.
+    struct TextHash {
         void append(llvm::StringRef text);
+        void append(const TextHash &other);
+
+        std::uint64_t value = 0;
+        std::uint64_t power = 1; ///< The base, to the power of the length.
+    };
+    /// A text without aliases. Those of debug information refer to each other, so it can grow exponentially.
+    /// Only its start is kept, and its hashes.
+    struct Expansion {
+        void append(llvm::StringRef text, bool isName = false);
         void append(const Expansion &other);
 
         std::string start;
         bool isWhole = true;
-        std::uint64_t hash = 0;
-        std::uint64_t power = 1; ///< The hash's base, to the power of the length.
+        bool hadAlias = false;
+        TextHash hash;
+        TextHash hashWithoutNames; ///< Leaves out the names of the attributes.
     };
     struct Definition {
         llvm::StringRef text;
         std::optional<Expansion> expansion; ///< Without its frame.
     };
 
+    [[nodiscard]] TemplateId partnerOf(TemplateId content, const Expansion &expansion, llvm::StringRef text);
     [[nodiscard]] AnnotationId annotationOf(TemplateId content, std::uint32_t variant);
     void expand(llvm::StringRef text, int depth, Expansion &expansion);
     [[nodiscard]] const Expansion &expansionOf(Definition &definition, int depth);
@@ -67,6 +80,9 @@ private:
     llvm::DenseMap<std::pair<TemplateId, std::uint32_t>, AnnotationId>
         annotations_; ///< By content and variant.
     llvm::DenseMap<AnnotationId, TemplateId> contents_;
+    llvm::DenseMap<TemplateId, TemplateId> partners_;
+    /// The contents that have no partner yet, by their hashes without names and whether they had aliases.
+    std::map<std::pair<std::uint64_t, bool>, std::deque<TemplateId>> unpaired_;
 };
 
 } // namespace irscope::log::mlir

@@ -115,7 +115,8 @@ std::vector<Unit *> ModuleRecorder::candidatesFor(const Dump &dump) {
         std::erase_if(units, isOtherKind);
     if (!namesUnit && dump.scope == Dump::Scope::Nested && units.size() > 1)
         std::erase(units, &root_);
-    if (units.empty() && !namesUnit && dump.scope == Dump::Scope::Unknown && piece.name == "builtin.module" && !isWhole())
+    if (units.empty() && !namesUnit && dump.scope == Dump::Scope::Unknown && piece.name == "builtin.module" &&
+        !isWhole())
         return {&root_};
     return units;
 }

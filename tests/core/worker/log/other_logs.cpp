@@ -96,6 +96,15 @@ func.func @g() attributes {x = #other, y = #b, z = #a} { return }
                  QStringList({"cse g changed", "cse [module] changed"}));
     }
 
+    void anotherNameOfAnInnerAttributeIsAChange() {
+        QByteArray log;
+        for (const QByteArray name : {"block", "thread"})
+            log += "// -----// IR Dump After Map (map) //----- //\n#config = #my.config<mapping = #gpu." +
+                   name +
+                   "<x>>\nmodule {\n  func.func @f() attributes {c = #config} {\n    return\n  }\n}\n\n\n";
+        QCOMPARE(changesOf(log), QStringList{"map [module] changed"});
+    }
+
     void functionsOfOneNameInManyModulesKeepApart() {
         QByteArray text;
         for (int i = 0; i < 50; ++i)
