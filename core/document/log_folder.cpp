@@ -40,8 +40,8 @@ std::optional<Position> positionOf(const fs::path &path) {
         return std::nullopt;
     Position position;
     fs::path folder = path;
-    for (auto counter = counters.rbegin(); counter != counters.rend(); ++counter) {
-        position.insert(position.begin(), {counter->toULongLong(), folder == path ? "" : folder.string()});
+    for (qsizetype i = counters.size(); i-- > 0;) {
+        position.insert(position.begin(), {counters[i].toULongLong(), folder == path ? "" : folder.string()});
         folder = folder.parent_path();
     }
     position.insert(position.begin(), {0, folder});

@@ -148,7 +148,10 @@ private:
         std::string output; // Of the latest step.
         while (const Dump *dump = dumps.next()) {
             sendOutput(dump->output);
-            output = dump->kind == Dump::Kind::Before ? "" : output + dump->output;
+            if (dump->kind == Dump::Kind::Before)
+                output.clear();
+            else
+                output += dump->output;
             if (!dump->isTruncated)
                 recorder.take(*dump);
             if (dump->kind == Dump::Kind::Failed || recorder.hasReachedLast()) {
@@ -184,7 +187,7 @@ private:
     std::string currentText(StepRecorder &recorder) {
         if (!result_.empty())
             return result_;
-        const std::string text = recorder.module().textOf(recorder.module().root());
+        std::string text = recorder.module().textOf(recorder.module().root());
         if (recorder.isDumpedWhole())
             return text;
         // The dump of a function numbers these from 0, so those of two functions would become one.
@@ -193,7 +196,7 @@ private:
                                     ": this module has distinct attributes, so it can be exported only "
                                     "after a pass on the whole module"});
         Printed printed = channel_.require(program_.run(program_.callOn(text, {})));
-        return printed.succeeded ? std::move(printed.result) : text;
+        return printed.succeeded ? std::move(printed.result) : std::move(text);
     }
 
     /// Returns what the user's command writes, which may be bytecode, or all parts of a split input.

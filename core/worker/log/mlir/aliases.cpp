@@ -40,7 +40,7 @@ bool mayLackNames(StringRef text) {
 } // namespace
 
 StringRef sigilledName(StringRef text) {
-    if (text.size() < 2 || (text[0] != '#' && text[0] != '!') || !(isLetter(text[1]) || text[1] == '_'))
+    if (text.size() < 2 || (text[0] != '#' && text[0] != '!') || (!isLetter(text[1]) && text[1] != '_'))
         return {};
     return text.take_front(1 + text.drop_front().take_while(isInName).size());
 }

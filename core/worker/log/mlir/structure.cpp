@@ -28,7 +28,7 @@ StringRef lastRowOf(StringRef text) {
 }
 
 StringRef joined(StringRef first, StringRef last) {
-    return {first.data(), std::size_t(last.end() - first.begin())};
+    return {first.begin(), std::size_t(last.end() - first.begin())};
 }
 
 /// Returns true for a row such as `case 1 {`, which opens a further region of the operation above it.
