@@ -323,10 +323,14 @@ void paintCfg(QPainter &painter, const CfgDiff &cfg, const Geometry &geometry, c
     CfgPainter(painter, cfg, geometry, theme, options).paint();
 }
 
-Drawing drawingOf(const CfgDiff &cfg, const Geometry &geometry, const Theme &theme) {
+Drawing drawingOf(const CfgDiff &cfg, const Geometry &geometry, const Theme &theme, int selected,
+                  ValueId highlighted) {
     return {displayName(cfg.name), geometry.size, theme.background,
-            [&cfg, &geometry, theme, regions = shadedRegions(cfg, geometry)](QPainter &painter, double zoom) {
-                paintCfg(painter, cfg, geometry, theme, {.zoom = zoom, .regions = regions});
+            [&cfg, &geometry, theme, selected, highlighted,
+             regions = shadedRegions(cfg, geometry)](QPainter &painter, double zoom) {
+                paintCfg(
+                    painter, cfg, geometry, theme,
+                    {.zoom = zoom, .selected = selected, .highlighted = highlighted, .regions = regions});
             }};
 }
 

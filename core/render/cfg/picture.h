@@ -32,7 +32,8 @@ void paintCfg(QPainter &painter, const CfgDiff &cfg, const Geometry &geometry, c
               const CfgPaintOptions &options = {});
 
 /// Returns the CFG as a Drawing, for export. `cfg` and `geometry` must outlive the result.
-[[nodiscard]] Drawing drawingOf(const CfgDiff &cfg, const Geometry &geometry, const Theme &theme);
+[[nodiscard]] Drawing drawingOf(const CfgDiff &cfg, const Geometry &geometry, const Theme &theme,
+                                int selected = -1, ValueId highlighted = {});
 
 /// The line and operand at a point, which is relative to the block's top left corner.
 struct CfgHit {

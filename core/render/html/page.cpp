@@ -9,7 +9,6 @@
 #include "analysis/resources/warnings.h"
 #include "analysis/runs/run_diff.h"
 #include "layout/layered.h"
-#include "render/cfg/loop_regions.h"
 #include "render/cfg/picture.h"
 #include "render/html/diff_table.h"
 #include "render/html/pictures.h"
@@ -170,7 +169,6 @@ private:
             for (CfgBlock &block : cfg.blocks)
                 block.lines.clear();
         const Geometry geometry = layOut(measure(cfg));
-        const std::vector<Geometry::Region> regions = shadedRegions(cfg, geometry);
         const int selected = cfg.find(highlight_.block);
         const auto changed = std::ranges::find_if(
             cfg.blocks, [](const CfgBlock &block) { return block.changeKind != ChangeKind::Same; });
@@ -182,14 +180,7 @@ private:
             geometry.nodes[selected >= 0                 ? selected
                            : changed == cfg.blocks.end() ? 0
                                                          : changed - cfg.blocks.begin()],
-            [&](const Theme &theme) {
-                Drawing drawing = drawingOf(cfg, geometry, theme);
-                drawing.paint = [&, theme](QPainter &painter, double) {
-                    paintCfg(painter, cfg, geometry, theme,
-                             {.selected = selected, .highlighted = highlight_.value, .regions = regions});
-                };
-                return drawing;
-            });
+            [&](const Theme &theme) { return drawingOf(cfg, geometry, theme, selected, highlight_.value); });
     }
 
     QString resources() {

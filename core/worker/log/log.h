@@ -32,6 +32,7 @@ struct Log {
     std::optional<Failure> failure;
     bool hasFailedStep = false; ///< True if `failure` is that of the latest step.
     std::uint64_t nextProgress = 0;
+    std::optional<bool> hasTopLevelMarks; ///< Kept, since a log can return to MLIR many times.
 };
 
 /// These read up to the end of the log, or up to a dump in the other language. The latest step gets the

@@ -17,7 +17,9 @@ public:
 
     void read() {
         mlir::DumpReader dumps(log_.lines, true);
-        dumps.marksTopLevel = mlir::hasTopLevelMarks(log_.input);
+        if (!log_.hasTopLevelMarks)
+            log_.hasTopLevelMarks = mlir::hasTopLevelMarks(log_.input);
+        dumps.marksTopLevel = log_.hasTopLevelMarks.value_or(true);
         while (const mlir::Dump *dump = dumps.next()) {
             log_.output += dump->output;
             if (dump->isTruncated)

@@ -1,6 +1,5 @@
 #include "worker/mlir/pipeline.h"
 
-#include "base/suggestion.h"
 #include "pipeline/edit.h"
 #include "pipeline/mlir_pipeline.h"
 #include "pipeline/stages.h"
@@ -91,11 +90,8 @@ void nestPasses(Pipeline &pipeline, const Program &program, const std::string &r
 }
 
 Failure noSuchPass(const std::string &name, const Program &program) {
-    Words names;
-    for (const CataloguedPass &pass : program.passes())
-        names.push_back(pass.name);
     return {"pipeline: " + program.command().words.front() + " has no pass named '" + name + "'." +
-            suggestion(name, names)};
+            program.suggestPass(name)};
 }
 
 Failure refusalIn(StringRef answer, const Program &program) {
@@ -110,9 +106,7 @@ Failure refusalIn(StringRef answer, const Program &program) {
 std::optional<Failure> refuseOtherFlags(const Words &flags, const Program &program) {
     for (const StringRef flag : flags)
         if (const std::string name = flag.ltrim('-').split('=').first.str();
-            !flag.starts_with('-') ||
-            (name != "p" && name != "pass-pipeline" &&
-             std::ranges::count(program.passes(), name, &CataloguedPass::name) == 0))
+            !flag.starts_with('-') || (name != "p" && name != "pass-pipeline" && !program.hasPass(name)))
             return Failure{noSuchPass(name, program).message + " Give other flags with --cflag"};
     return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "worker/mlir/program.h"
 
 #include "base/confinement.h"
+#include "base/suggestion.h"
 #include "base/text.h"
 #include "worker/common/text_input.h"
 
@@ -98,6 +99,17 @@ void Program::chooseInput(Channel &channel) {
                         fs::equivalent(fs::path(settings.directory) / input.name, input.path, missing)
                     ? input.name
                     : input.path;
+}
+
+bool Program::hasPass(std::string_view name) const {
+    return std::ranges::count(passes_, name, &CataloguedPass::name) > 0;
+}
+
+std::string Program::suggestPass(std::string_view name) const {
+    Words names;
+    for (const CataloguedPass &pass : passes_)
+        names.push_back(pass.name);
+    return suggestion(name, names);
 }
 
 ProcessCall Program::callOf(Words command, std::string_view module) const {

@@ -23,6 +23,10 @@ public:
     [[nodiscard]] const MlirCommand &command() const { return command_; }
     [[nodiscard]] const std::vector<CataloguedPass> &passes() const { return passes_; }
 
+    [[nodiscard]] bool hasPass(std::string_view name) const;
+    /// Returns a sentence that names the program's pass nearest to a misspelt name; empty if none is near.
+    [[nodiscard]] std::string suggestPass(std::string_view name) const;
+
     /// Returns the call that runs the program on the request's input, with further flags.
     [[nodiscard]] ProcessCall callOnInput(const Words &flags) const;
     /// Returns the call that runs the program on a module's text.

@@ -1,6 +1,5 @@
 #include "worker/mlir/run.h"
 
-#include "base/suggestion.h"
 #include "base/text.h"
 #include "pipeline/edit.h"
 #include "pipeline/explanations.h"
@@ -102,7 +101,7 @@ private:
             const bool isOfLlvm = !explain(pass).empty();
             if (isInPipeline) {
                 disabled_.push_back(pass);
-            } else if (!isOfLlvm && std::ranges::count(program_.passes(), pass, &CataloguedPass::name) > 0) {
+            } else if (!isOfLlvm && program_.hasPass(pass)) {
                 warnOfAbsent(pass);
                 return true;
             }
@@ -233,12 +232,9 @@ private:
         for (const std::string &pass : std::exchange(request_.disabled, {})) {
             if (llvm::is_contained(disabled_, pass) || pass == translator)
                 continue;
-            Words names;
-            for (const CataloguedPass &known : program_.passes())
-                names.push_back(known.name);
             if (explain(pass).empty())
                 channel_.finish(Failure{"cannot disable '" + pass + "': there is no such pass." +
-                                        suggestion(pass, names)});
+                                        program_.suggestPass(pass)});
             warnOfAbsent(pass);
         }
     }
